@@ -1,0 +1,76 @@
+package host
+
+import (
+	"iter"
+	"path"
+	"strings"
+)
+
+// Clean returns a path of the host in the package's form. It leaves "" alone.
+func (h Host) Clean(name string) string {
+	if name == "" {
+		return ""
+	}
+	if h.Windows() {
+		name = strings.ReplaceAll(name, `\`, "/")
+		if rest, ok := strings.CutPrefix(name, "//"); ok {
+			return "//" + path.Clean(rest) // a network share
+		}
+	}
+	drive, rest := cutDrive(name)
+	return drive + path.Clean(rest)
+}
+
+// Join returns where name leads from the directory dir, without following
+// symlinks. An absolute name stands alone.
+func (h Host) Join(dir, name string) string {
+	name = h.Clean(name)
+	if IsAbs(name) {
+		return name
+	}
+	return h.Clean(strings.TrimSuffix(dir, "/") + "/" + name)
+}
+
+// IsAbs reports whether a path starts at the root or at a drive's root.
+func IsAbs(name string) bool {
+	_, rest := cutDrive(name)
+	return strings.HasPrefix(rest, "/")
+}
+
+// Parent returns the directory that holds name. A root is its own parent.
+func Parent(name string) string {
+	switch i := strings.LastIndexByte(name, '/'); {
+	case i < 0:
+		return name
+	case i == 0, i == 2 && name[1] == ':':
+		return name[:i+1]
+	default:
+		return name[:i]
+	}
+}
+
+// Upward yields dir and then each directory above it, ending with the root.
+func Upward(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := dir; yield(at) && Parent(at) != at; {
+			at = Parent(at)
+		}
+	}
+}
+
+// Within reports whether name is dir or lies under it.
+func (h Host) Within(dir, name string) bool {
+	if h.Windows() {
+		dir, name = strings.ToLower(dir), strings.ToLower(name)
+	}
+	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// cutDrive splits "C:/x" into "C:" and "/x". Drives count on every host, so
+// that a Windows command gets the same answer everywhere.
+func cutDrive(name string) (drive, rest string) {
+	if len(name) > 2 && name[1:3] == ":/" && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' {
+		return strings.ToUpper(name[:2]), name[2:]
+	}
+	return "", name
+}
