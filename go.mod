@@ -8,4 +8,8 @@ require (
 	golang.org/x/text v0.45.0
 )
 
-require github.com/cockroachdb/apd/v3 v3.2.3
+require (
+	github.com/aymanbagabas/go-udiff v0.4.2
+	github.com/cockroachdb/apd/v3 v3.2.3
+	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
+)

@@ -1,0 +1,85 @@
+// Package edit changes people's settings files without disturbing them.
+//
+// An edit is lossless: it splices text, so comments, order, indentation, line
+// ends and a byte order mark stay as they were. It is atomic: [Commit] writes
+// all of its files or none.
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	byteOrderMark = "\uFEFF"
+	maxFileSize   = 32 << 20
+)
+
+// A Content is what stands at a path. The zero Content is no file at all.
+type Content struct {
+	Exists bool
+	Text   string // without a byte order mark
+}
+
+// A File is a text file as it was read, and as it is to be.
+type File struct {
+	Path          string
+	Before, After Content
+	// Mode is the permissions that the file gets. It starts as those that it has.
+	Mode fs.FileMode
+
+	mark string
+}
+
+// Open reads the file at path, which need not exist.
+func Open(path string) (*File, error) {
+	file := &File{Path: path, Mode: 0o644}
+	// Opening a FIFO would block, so look first.
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return file, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileSize>>20)
+	default:
+		file.Mode = info.Mode().Perm()
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if !utf8.Valid(data) {
+		return nil, fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", path)
+	}
+	text, marked := strings.CutPrefix(string(data), byteOrderMark)
+	if marked {
+		file.mark = byteOrderMark
+	}
+	file.Before = Content{Exists: true, Text: text}
+	file.After = file.Before
+	return file, nil
+}
+
+// Write sets the text that the file is to have.
+func (f *File) Write(text string) { f.After = Content{Exists: true, Text: text} }
+
+// Delete marks the file for removal.
+func (f *File) Delete() { f.After = Content{} }
+
+// Changed reports whether [Commit] has anything to do for the file.
+func (f *File) Changed() bool { return f.Before != f.After }
+
+// LineEnd returns the line end that text uses.
+func LineEnd(text string) string {
+	if line, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(line, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}

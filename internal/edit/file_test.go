@@ -1,0 +1,103 @@
+package edit
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func create(t *testing.T, dir, name, text string) *File {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+	return open(t, path)
+}
+
+func open(t *testing.T, path string) *File {
+	t.Helper()
+	file, err := Open(path)
+	must(t, err)
+	return file
+}
+
+func wantText(t *testing.T, path, want string) {
+	t.Helper()
+	if got, err := os.ReadFile(path); err != nil || string(got) != want {
+		t.Errorf("%s holds %q (%v), want %q", path, got, err, want)
+	}
+}
+
+func TestCommitKeepsMarkModeAndLink(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs symlinks and permissions")
+	}
+	dir := t.TempDir()
+	target := create(t, dir, "target", byteOrderMark+"old").Path
+	must(t, os.Symlink("target", filepath.Join(dir, "link")))
+	must(t, os.Symlink("later", filepath.Join(dir, "dangling")))
+	link, dangling := open(t, filepath.Join(dir, "link")), open(t, filepath.Join(dir, "dangling"))
+	link.Write(link.Before.Text + "er")
+	dangling.Write("new")
+	must(t, Commit(link, dangling))
+
+	wantText(t, target, byteOrderMark+"older")
+	wantText(t, filepath.Join(dir, "later"), "new")
+	if mode := open(t, target).Mode; mode != 0o600 {
+		t.Errorf("mode is %v, want 0600", mode)
+	}
+}
+
+func TestCommitWritesAllOrNone(t *testing.T) {
+	dir := t.TempDir()
+	edited, deleted, raced := create(t, dir, "a", "a"), create(t, dir, "b", "b"), create(t, dir, "c", "c")
+	added := open(t, filepath.Join(dir, "d"))
+	edited.Write("A")
+	deleted.Delete()
+	added.Write("D")
+	raced.Write("C")
+	create(t, dir, "c", "theirs")
+
+	if err := Commit(edited, deleted, added, raced); !errors.Is(err, ErrConflict) {
+		t.Fatalf("Commit = %v, want a conflict", err)
+	}
+	wantText(t, edited.Path, "a")
+	wantText(t, deleted.Path, "b")
+	wantText(t, raced.Path, "theirs")
+	if left, _ := os.ReadDir(dir); len(left) != 3 {
+		t.Errorf("the directory holds %v, want a, b and c", left)
+	}
+}
+
+func TestOpenRefuses(t *testing.T) {
+	dir := t.TempDir()
+	wide := filepath.Join(dir, "wide")
+	must(t, os.WriteFile(wide, []byte("\xff\xfe{\x00}\x00"), 0o600))
+	for path, want := range map[string]string{dir: "not a regular file", wide: "not UTF-8"} {
+		if _, err := Open(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Open(%s) = %v, want %q", path, err, want)
+		}
+	}
+}
+
+func TestUndo(t *testing.T) {
+	const edited = "kept\nnéw\n"
+	for _, original := range []Content{{}, {true, ""}, {true, "kept\nöld\n"}} {
+		undo := NewUndo(original, edited)
+		if got, ok := undo.Apply(edited); !ok || got != original {
+			t.Errorf("Apply = %+v, %t, want %+v", got, ok, original)
+		}
+		if _, ok := undo.Apply(edited + "later\n"); ok {
+			t.Error("Apply took a text that changed after the edit")
+		}
+	}
+}
+
+func TestDiff(t *testing.T) {
+	const want = "--- /dev/null\n+++ f\n@@ -0,0 +1 @@\n+a\n"
+	if got := Diff("f", Content{}, Content{true, "a\n"}); got != want {
+		t.Errorf("Diff = %q, want %q", got, want)
+	}
+}
