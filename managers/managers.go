@@ -4,18 +4,20 @@
 package managers
 
 import (
+	"slices"
 	"time"
 
 	"curfew/expand/host"
 	"curfew/expand/trace"
 	"curfew/managers/intent"
+	"curfew/managers/internal/core"
 )
 
 // A Reader reads the commands of package managers on one host.
 type Reader struct {
 	Host host.Host
 	// Dir is where the line starts. Its settings stand in for those of a
-	// directory that is unknown or lies in a container.
+	// directory that is unknown.
 	Dir string
 	// Now is the time from which delays count.
 	Now time.Time
@@ -23,25 +25,85 @@ type Reader struct {
 
 // Read returns the meaning of each command of the trace that starts a package
 // manager, in order.
-func (r Reader) Read(*trace.Trace) []intent.Intent { return nil }
+func (r Reader) Read(t *trace.Trace) []intent.Intent {
+	line := r.line(t)
+	var calls []*core.Call
+	for _, command := range t.Commands {
+		if manager, call := find(line, command); call != nil {
+			if manager.Read(call); call.Manager != "" {
+				calls = append(calls, call)
+			}
+		}
+	}
+	editors := slices.DeleteFunc(slices.Clone(calls), func(call *core.Call) bool { return len(call.Edits) == 0 })
+	intents := make([]intent.Intent, len(calls))
+	for i, call := range calls {
+		shareEdits(call, editors)
+		intents[i] = finish(call)
+	}
+	return intents
+}
 
 // Launch says what further commands a program starts: the scripts of a manifest,
 // the tool that npx runs, the command in a container. It is a [trace.Launcher].
-func (r Reader) Launch(*trace.Command) []trace.Launch { return nil }
-
-// Named returns what it would mean to install one spec, as curfew check takes
-// it, in r.Dir with npm, pip or Composer. The Intent has no Command. Since any
-// manager may install the package, no cutoff and no setting for scripts counts.
-func (r Reader) Named(spec string) intent.Intent {
-	return intent.Intent{Op: intent.Add, Dir: trace.Text(r.Dir), Packages: []intent.Package{{Spec: spec}}}
+func (r Reader) Launch(command *trace.Command) []trace.Launch {
+	if manager, call := find(r.line(nil), command); call != nil && manager.Launch != nil {
+		return manager.Launch(call)
+	}
+	return nil
 }
 
-// Lookups returns the registries that [Reader.Named] finds in r.Dir.
-func (r Reader) Lookups() intent.Lookups { return intent.Lookups{} }
+func (r Reader) line(t *trace.Trace) *core.Line {
+	return &core.Line{Host: r.Host, Start: r.Dir, Now: r.Now, Trace: t}
+}
 
-// Catalogue returns what is read for each manager.
-func Catalogue() []intent.Entry { return nil }
+func find(line *core.Line, command *trace.Command) (*core.Manager, *core.Call) {
+	if len(command.Args) == 0 || command.Builtin {
+		return nil, nil
+	}
+	for _, manager := range all() {
+		if call := manager.Call(line, command); call != nil {
+			return manager, call
+		}
+	}
+	return nil, nil
+}
 
-// Find returns the catalogue's entry for the manager that a program starts. The
-// name is as [trace.ProgramName] gives it.
-func Find(string) (intent.Entry, bool) { return intent.Entry{}, false }
+// maxChanges is the number of changes that one command is told of. One is enough
+// for a question, and a line may hold thousands.
+const maxChanges = 16
+
+// shareEdits tells a call of the changes of settings that bear on it.
+func shareEdits(call *core.Call, editors []*core.Call) {
+	for _, editor := range editors {
+		for _, edit := range editor.Edits {
+			var bears bool
+			switch {
+			case editor.Command == call.Command:
+				bears = edit.Alone
+			case edit.Affects != nil:
+				bears = edit.Affects(&call.Intent)
+			default:
+				bears = editor.Manager == call.Manager && call.Op != intent.Configure
+			}
+			if bears && len(call.Changes) < maxChanges && !slices.Contains(call.Changes, edit.Change) {
+				call.Changes = append(call.Changes, edit.Change)
+			}
+		}
+	}
+}
+
+// finish applies the rules that hold for every manager.
+func finish(call *core.Call) intent.Intent {
+	in := call.Intent
+	if in.Global || in.Command.Container {
+		in.Project = intent.Untouched
+	}
+	if in.Command.Container {
+		in.Global = false
+	}
+	if len(in.Packages) == 0 {
+		in.Unread = nil
+	}
+	return in
+}
