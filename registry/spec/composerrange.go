@@ -102,7 +102,7 @@ func parseComposerRange(text string) (Range, error) {
 		}
 		sets = append(sets, set)
 	}
-	r.stability = askedStability(text)
+	r.stability, r.flagged = askedStability(text)
 	if pinned, _, _ := strings.Cut(strings.TrimLeft(text, "= "), "@"); len(sets) == 1 && len(sets[0]) == 1 && Composer.ValidVersion(pinned) {
 		r.exact = strings.TrimSpace(pinned)
 	}
@@ -193,9 +193,8 @@ func isBranch(text string) bool {
 
 // askedStability follows Composer's root package: flags such as @beta decide,
 // and without any the versions that are named do.
-func askedStability(text string) Stability {
+func askedStability(text string) (asked Stability, hasFlag bool) {
 	var flagged, named Stability
-	hasFlag := false
 	for _, term := range strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune("|,"+blanks, c) }) {
 		operand, flag, _ := strings.Cut(strings.TrimLeft(term, "<>=!~^"), "@")
 		if s, ok := ParseStability(flag); ok {
@@ -204,11 +203,11 @@ func askedStability(text string) Stability {
 		if v, ok := parseComposerVersion(operand); ok {
 			named = max(named, v.stability())
 		} else if isBranch(operand) {
-			return Dev
+			return Dev, false
 		}
 	}
 	if hasFlag {
-		return flagged
+		return flagged, true
 	}
-	return named
+	return named, false
 }

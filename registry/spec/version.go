@@ -117,6 +117,7 @@ type Range struct {
 	contains  func(version string) bool
 	exact     string
 	stability Stability
+	flagged   bool // the stability is Composer's explicit @flag
 }
 
 var errRange = errors.New("not a version range")
@@ -147,8 +148,14 @@ func (r Range) Contains(version string) bool { return r.contains(version) }
 func (r Range) Exact() (version string, ok bool) { return r.exact, r.exact != "" }
 
 // Stability returns the least stable kind of version that a Python or Composer
-// range asks for by itself, as ">=2.0b1", "^2@beta" and "dev-main" do.
-func (r Range) Stability() Stability { return r.stability }
+// manager takes from the range, when otherwise it goes down to minimum.
+// ">=2.0b1", "^2@beta" and "dev-main" ask for more, and "^2@stable" for less.
+func (r Range) Stability(minimum Stability) Stability {
+	if r.flagged {
+		return r.stability
+	}
+	return max(r.stability, minimum)
+}
 
 // holds reports whether a comparison's result satisfies its operator.
 func holds(operator string, order int) bool {

@@ -1,0 +1,79 @@
+package facts
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+const (
+	keepFor    = 30 * 24 * time.Hour
+	sweepEvery = 24 * time.Hour
+	sweepMark  = "swept"
+)
+
+// A Cache is a directory with a file for each key. Files are replaced by
+// renaming, so any number of processes may share it. "" caches nothing.
+type Cache string
+
+func (c Cache) file(key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return filepath.Join(string(c), hex.EncodeToString(sum[:16]))
+}
+
+// Load returns the facts under key, or nil if they are missing or damaged.
+func (c Cache) Load(key string) *Package {
+	if c == "" {
+		return nil
+	}
+	data, err := os.ReadFile(c.file(key))
+	if err != nil {
+		return nil
+	}
+	p, _ := Decode(data) // the next Store rebuilds it
+	return p
+}
+
+// Store files encoded facts under key. It does not sync: a file that a crash
+// tears fails its checksum.
+func (c Cache) Store(key string, encoded []byte) error {
+	if c == "" {
+		return nil
+	}
+	if err := os.MkdirAll(string(c), 0o700); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(string(c), "new-")
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(encoded)
+	if err = errors.Join(err, temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), c.file(key))
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(temp.Name()))
+	}
+	return c.sweep()
+}
+
+// sweep deletes, once a day, the files that have not been written for a month.
+func (c Cache) sweep() error {
+	mark := filepath.Join(string(c), sweepMark)
+	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()) < sweepEvery {
+		return nil
+	}
+	if err := os.WriteFile(mark, []byte{'\n'}, 0o600); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(string(c))
+	for _, entry := range entries {
+		if info, _ := entry.Info(); info != nil && time.Since(info.ModTime()) > keepFor {
+			err = errors.Join(err, os.Remove(filepath.Join(string(c), entry.Name())))
+		}
+	}
+	return err
+}
