@@ -25,6 +25,9 @@ require (
 require (
 	github.com/git-pkgs/vers v0.7.2 // indirect
 	github.com/package-url/packageurl-go v0.1.7 // indirect
+)
+
+require (
 	github.com/tidwall/match v1.2.0 // indirect
 	github.com/tidwall/pretty v1.3.1 // indirect
 	golang.org/x/sys v0.51.0 // indirect

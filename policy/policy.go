@@ -5,11 +5,11 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"time"
 
 	"curfew/expand/host"
 	"curfew/internal/safetext"
+	"curfew/policy/internal/config"
 )
 
 // DefaultTimeout bounds the look-ups of one call when [Options] name no bound.
@@ -37,6 +37,11 @@ type Options struct {
 	Offline bool
 	// Now is the clock. The default is [time.Now].
 	Now func() time.Time
+
+	// Fault says what is wrong with the caller's own set-up, such as a flag that it
+	// does not know. It counts as a broken policy does: installs ask, and other
+	// calls get a warning.
+	Fault string
 }
 
 // A Judge answers tool calls and checks packages. It reads policies and data
@@ -47,7 +52,7 @@ type Judge struct{ options Options }
 // It reads nothing.
 func New(options Options) (*Judge, error) {
 	for _, address := range [...]string{options.Registry, options.Index, options.Packagist, options.JSR, options.OSVAPI} {
-		if address != "" && !isWebAddress(address) {
+		if address != "" && !config.IsWebAddress(address) {
 			return nil, fmt.Errorf("%s is not an http or https URL", safetext.Quote(address))
 		}
 	}
@@ -60,9 +65,4 @@ func New(options Options) (*Judge, error) {
 	options.Project = options.Host.Clean(options.Project)
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	return &Judge{options}, nil
-}
-
-func isWebAddress(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
 }

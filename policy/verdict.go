@@ -35,13 +35,22 @@ func (v Verdict) Reason() string {
 }
 
 // Context gives the model the warnings about the call, or "" if there are none.
-func (v Verdict) Context() string { return paragraph(v.lines(finding.Pass)) }
+func (v Verdict) Context() string {
+	lines := v.lines(finding.Pass)
+	for _, notice := range v.Notices {
+		if notice.Level == finding.Warning {
+			lines = append(lines, notice.String())
+		}
+	}
+	return paragraph(lines)
+}
 
 func (v Verdict) lines(decision finding.Decision) []string {
 	var lines []string
+	said := map[string]bool{}
 	for _, f := range v.Findings {
-		if f.Decision == decision {
-			lines = append(lines, f.String())
+		if line := f.String(); f.Decision == decision && !said[line] {
+			lines, said[line] = append(lines, line), true
 		}
 	}
 	return lines

@@ -32,6 +32,7 @@ const (
 	ConfigChanged     Code = "config-changed"
 	TooManyPackages   Code = "too-many-packages"
 	InternalError     Code = "internal-error"
+	HookMisconfigured Code = "hook-misconfigured"
 )
 
 // Findings of the guards whose level a policy can set.
@@ -75,3 +76,12 @@ const (
 	DirectoryNotFound Code = "directory-not-found"
 	NotADirectory     Code = "not-a-directory"
 )
+
+// A Kind describes the findings that have one code.
+type Kind struct {
+	Code Code
+	// Decision is what such a finding usually leads to.
+	Decision Decision
+	// When says what it means, and Then what to do about it.
+	When, Then string
+}

@@ -90,6 +90,9 @@ type Notice struct {
 	Issues []string `json:"issues,omitempty"`
 }
 
+// String returns the notice as the model reads it.
+func (n Notice) String() string { return sentence(n.Code, n.Message, n.Fix) }
+
 // A Location is a place in a file.
 type Location struct {
 	File string `json:"file"`
