@@ -47,17 +47,17 @@ func (c *chooser) result() Result {
 func (c *chooser) problem(chosen int) *Error {
 	switch {
 	case Status(c.facts.Status) == Quarantined:
-		return &Error{NoVersion, "the project is quarantined"}
+		return &Error{Kind: NoVersion, Cause: "the project is quarantined"}
 	case c.mayTakeBranch(chosen):
-		return &Error{Unverifiable, "Composer may take a branch, which has no publish time"}
+		return &Error{Kind: Unverifiable, Cause: "Composer may take a branch, which has no publish time"}
 	case chosen != none:
 		return nil
 	case c.Spec.Tag != "":
-		return &Error{NoVersion, "no version has the tag " + c.Spec.Tag}
+		return &Error{Kind: NoVersion, Cause: "no version has the tag " + c.Spec.Tag}
 	case c.Spec.Range != "":
-		return &Error{NoVersion, "no version matches " + c.Spec.Range}
+		return &Error{Kind: NoVersion, Cause: "no version matches " + c.Spec.Range}
 	}
-	return &Error{NoVersion, "it has no version that the manager would take"}
+	return &Error{Kind: NoVersion, Cause: "it has no version that the manager would take"}
 }
 
 func (c *chooser) mayTakeBranch(chosen int) bool {

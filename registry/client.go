@@ -120,7 +120,9 @@ func explain(q Query, err error) Result {
 	case errors.Is(err, errOffline):
 		return failure(Unverifiable, "%v", err)
 	case missing && q.Spec.Ecosystem == spec.NPM && strings.HasPrefix(q.Spec.Name, "@"):
-		return failure(Unverifiable, "%s shows no such package, which may be private or may not exist", q.Registry)
+		result := failure(Unverifiable, "%s shows no such package, which may be private or may not exist", q.Registry)
+		result.Err.Hidden = true
+		return result
 	case missing || errors.Is(err, document.ErrGone):
 		return failure(NotFound, "%s has no such package", q.Registry)
 	}
@@ -128,5 +130,5 @@ func explain(q Query, err error) Result {
 }
 
 func failure(kind ErrorKind, format string, args ...any) Result {
-	return Result{Err: &Error{kind, fmt.Sprintf(format, args...)}}
+	return Result{Err: &Error{Kind: kind, Cause: fmt.Sprintf(format, args...)}}
 }

@@ -27,7 +27,7 @@ type Dependency struct {
 // JSR's documents list none. An error is an [*Error].
 func (c *Client) Dependencies(ctx context.Context, r Result) ([]Dependency, error) {
 	if r.Err != nil || r.chooser == nil {
-		return nil, &Error{Unverifiable, "no release was chosen"}
+		return nil, &Error{Kind: Unverifiable, Cause: "no release was chosen"}
 	}
 	q, release := r.chooser.Query, r.chooser.facts.Releases[r.chosen]
 	parse := spec.ParseNPM
@@ -37,7 +37,7 @@ func (c *Client) Dependencies(ctx context.Context, r Result) ([]Dependency, erro
 	case spec.PyPI:
 		parse = spec.ParsePython
 		if err := c.loadRequires(ctx, q, &release); err != nil {
-			return nil, &Error{Unverifiable, fmt.Sprintf("the dependencies of %s are unknown: %v", q.Spec.Package().Label(release.Version), err)}
+			return nil, &Error{Kind: Unverifiable, Cause: fmt.Sprintf("the dependencies of %s are unknown: %v", q.Spec.Package().Label(release.Version), err)}
 		}
 	}
 	var list []Dependency

@@ -103,8 +103,9 @@ type Result struct {
 
 // An Error says why a query has no release.
 type Error struct {
-	Kind  ErrorKind
-	Cause string // a clause for people, without credentials; it may quote the registry or the spec
+	Kind   ErrorKind
+	Hidden bool   // Unverifiable because a scoped npm name got a 404, as private packages do
+	Cause  string // a clause for people, without credentials; it may quote the registry or the spec
 }
 
 func (e *Error) Error() string { return e.Cause }
@@ -114,7 +115,7 @@ type ErrorKind uint8
 
 // The kinds of error.
 const (
-	Unverifiable ErrorKind = iota // no usable answer; also a 404 for a scoped npm name, which may be private
+	Unverifiable ErrorKind = iota // the registry gave no usable answer, or was not asked
 	NotFound                      // the registry has no such package
 	NoVersion                     // it has no release that matches
 )
