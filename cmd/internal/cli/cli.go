@@ -64,7 +64,6 @@ package manager would, and answers deny, ask or nothing, with a reason the agent
 			return (&hookDoor{guards: everyGuard}).run(command.Context())
 		},
 	}
-	root.SetVersionTemplate("curfew {{.Version}}\n")
 	root.AddGroup(&cobra.Group{ID: groupPeople, Title: "Commands:"}, &cobra.Group{ID: groupAgents, Title: "Started by an agent:"})
 	root.AddCommand(newSetup(), newExplain(), newCheck(args), newInit(), newPolicy(), newOSV(), newHook(args), newMCP())
 	return root

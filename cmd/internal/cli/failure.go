@@ -27,7 +27,7 @@ const (
 )
 
 // A failure ends a verb with an exit code, and with whatever is still to be said about it.
-type failure struct { //nolint:errname // it reads better than failureError
+type failure struct {
 	exit   int
 	errors []finding.Notice
 }

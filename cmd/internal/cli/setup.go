@@ -127,11 +127,11 @@ func (v *setupVerb) name(path string) string {
 }
 
 func (v *setupVerb) printDiff(plan *setup.Plan) {
-	diff := ""
+	var diff strings.Builder
 	for _, part := range plan.Parts() {
-		diff += part.Diff(v.name(part.Path))
+		diff.WriteString(part.Diff(v.name(part.Path)))
 	}
-	for line := range strings.Lines(cmp.Or(diff, "Nothing would change.")) {
+	for line := range strings.Lines(cmp.Or(diff.String(), "Nothing would change.")) {
 		style := map[byte]screen.Style{'+': screen.Good, '-': screen.Bad, '@': screen.Aside}[line[0]]
 		v.out.Line(v.out.Paint(strings.TrimSuffix(line, "\n"), style))
 	}

@@ -43,6 +43,10 @@ func (p platform) executable(name string) string {
 	return name
 }
 
+func (p platform) binaryName() string {
+	return p.executable(fmt.Sprintf("curfew-%s-%s-%s", version.Number, p.goos, p.goarch))
+}
+
 func main() {
 	log.SetFlags(0)
 	out := flag.String("out", "dist", "the `directory` to write to")
@@ -52,7 +56,7 @@ func main() {
 	if len(chosen) == 0 {
 		log.Fatalf("-only takes one of %v", platforms)
 	}
-	if err := build(context.Background(), ".", *out, chosen); err != nil {
+	if err := build(context.Background(), ".", *out, chosen, "-trimpath", "-ldflags=-s -w"); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -65,7 +69,7 @@ type release struct {
 }
 
 // build makes a release of the repository at root.
-func build(ctx context.Context, root, dir string, chosen []platform) error {
+func build(ctx context.Context, root, dir string, chosen []platform, buildFlags ...string) error {
 	license, err := os.ReadFile(filepath.Join(root, "LICENSE"))
 	if err != nil {
 		return fmt.Errorf("run this from the root of the repository: %w", err)
@@ -76,7 +80,7 @@ func build(ctx context.Context, root, dir string, chosen []platform) error {
 	}
 	r := &release{dir: dir, license: license}
 	for _, p := range chosen {
-		binary, err := r.compile(ctx, p)
+		binary, err := r.compile(ctx, p, buildFlags)
 		if err != nil {
 			return fmt.Errorf("building for %s: %w", p, err)
 		}
@@ -90,17 +94,16 @@ func build(ctx context.Context, root, dir string, chosen []platform) error {
 	return os.WriteFile(filepath.Join(dir, "SHA256SUMS"), []byte(r.checksums.String()), 0o644)
 }
 
-func (r *release) compile(ctx context.Context, p platform) ([]byte, error) {
-	name := p.executable(fmt.Sprintf("curfew-%s-%s-%s", version.Number, p.goos, p.goarch))
-	path := filepath.Join(r.dir, name)
-	compiler := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", path, "curfew/cmd/curfew")
+func (r *release) compile(ctx context.Context, p platform, flags []string) ([]byte, error) {
+	path := filepath.Join(r.dir, p.binaryName())
+	compiler := exec.CommandContext(ctx, "go", slices.Concat([]string{"build", "-o", path}, flags, []string{"curfew/cmd/curfew"})...)
 	compiler.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+p.goos, "GOARCH="+p.goarch)
 	compiler.Stderr = os.Stderr
 	if err := compiler.Run(); err != nil {
 		return nil, err
 	}
 	binary, err := os.ReadFile(path)
-	r.list(name, binary)
+	r.list(p.binaryName(), binary)
 	return binary, err
 }
 

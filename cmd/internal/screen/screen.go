@@ -117,13 +117,27 @@ func (s *Screen) Table(rows [][]string) {
 		}
 	}
 	for _, row := range rows {
-		line := ""
+		var cells []string
 		for i, cell := range row {
 			if widths[i] > 0 || cell != "" {
-				line += "  " + cell + strings.Repeat(" ", max(0, widths[i]-Columns(cell)))
+				cells = append(cells, cell+strings.Repeat(" ", max(0, widths[i]-Columns(cell))))
 			}
 		}
-		s.Prose("  ", strings.TrimRight(strings.TrimPrefix(line, "  "), " "))
+		s.printRow(cells)
+	}
+}
+
+// printRow wraps a row within its last cell, which moves to the next line where the others leave it too little room.
+func (s *Screen) printRow(cells []string) {
+	line := strings.TrimRight("  "+strings.Join(cells, "  "), " ")
+	last := strings.TrimRight(cells[len(cells)-1], " ")
+	if lead := strings.TrimSuffix(line, last); s.Width == 0 || Columns(line) <= s.Width || Columns(lead) <= s.Width/2 {
+		s.Prose(lead, last)
+		return
+	}
+	s.Prose("  ", strings.TrimRight(strings.Join(cells[:len(cells)-1], "  "), " "))
+	if last != "" {
+		s.Prose("      ", last)
 	}
 }
 
