@@ -10,7 +10,9 @@ import (
 	"curfew/expand/host"
 	"curfew/expand/trace"
 	"curfew/managers/intent"
+	"curfew/managers/internal/containers"
 	"curfew/managers/internal/core"
+	"curfew/managers/internal/node"
 )
 
 // A Reader reads the commands of package managers on one host.
@@ -21,6 +23,9 @@ type Reader struct {
 	Dir string
 	// Now is the time from which delays count.
 	Now time.Time
+	// NPMRegistry returns the address that stands for npm's default registry, so
+	// that the user's credentials for it can be found. It may be nil.
+	NPMRegistry func() string
 }
 
 // Read returns the meaning of each command of the trace that starts a package
@@ -36,10 +41,17 @@ func (r Reader) Read(t *trace.Trace) []intent.Intent {
 		}
 	}
 	editors := slices.DeleteFunc(slices.Clone(calls), func(call *core.Call) bool { return len(call.Edits) == 0 })
-	intents := make([]intent.Intent, len(calls))
-	for i, call := range calls {
+	var intents []intent.Intent
+	for _, call := range calls {
 		shareEdits(call, editors)
-		intents[i] = finish(call)
+		in := finish(call)
+		if len(call.Members) == 0 {
+			intents = append(intents, in)
+		}
+		for _, dir := range call.Members {
+			in.Dir = trace.Text(dir)
+			intents = append(intents, in)
+		}
 	}
 	return intents
 }
@@ -50,11 +62,11 @@ func (r Reader) Launch(command *trace.Command) []trace.Launch {
 	if manager, call := find(r.line(nil), command); call != nil && manager.Launch != nil {
 		return manager.Launch(call)
 	}
-	return nil
+	return slices.Concat(containers.Launch(command), node.Corepack(command))
 }
 
 func (r Reader) line(t *trace.Trace) *core.Line {
-	return &core.Line{Host: r.Host, Start: r.Dir, Now: r.Now, Trace: t}
+	return &core.Line{Host: r.Host, Start: r.Dir, Now: r.Now, Trace: t, NPMRegistry: r.NPMRegistry}
 }
 
 func find(line *core.Line, command *trace.Command) (*core.Manager, *core.Call) {

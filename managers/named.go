@@ -7,6 +7,7 @@ import (
 
 	"curfew/expand/trace"
 	"curfew/managers/intent"
+	"curfew/managers/internal/npm"
 )
 
 // Named returns what it would mean to install one spec, as curfew check takes
@@ -48,6 +49,12 @@ func (r Reader) Lookups() intent.Lookups {
 		return named.Packages[0].Registry
 	}
 	lookups.NPM = registryOf("any")
+	probe := &trace.Command{Args: trace.Texts("npm"), Dir: trace.Text(r.Dir), Files: r.Host.Files}
+	for _, scope := range npm.Scopes(npm.Manager.Call(r.line(nil), probe)) {
+		if registry := registryOf(scope + "/any"); registry.Scope != "" {
+			lookups.Scopes = append(lookups.Scopes, registry)
+		}
+	}
 	lookups.PyPI = registryOf("pypi:any")
 	lookups.Composer = registryOf("composer:any/any")
 	return lookups

@@ -125,12 +125,12 @@ func (t *Table) expand(name string) []string {
 	if t.Lookup(name) != nil {
 		return nil
 	}
-	if words := t.shorthand(name); words != nil {
+	if words := t.Shorthand(name); words != nil {
 		return words
 	}
 	var grouped []string
 	for i := range len(name) {
-		words := t.shorthand(name[i : i+1])
+		words := t.Shorthand(name[i : i+1])
 		if words == nil {
 			grouped = nil
 			break
@@ -151,7 +151,9 @@ func (t *Table) expand(name string) []string {
 	return grouped
 }
 
-func (t *Table) shorthand(name string) []string {
+// Shorthand returns the words that a shorthand of a [Nopt] table stands for, or nil.
+func (t *Table) Shorthand(name string) []string {
+	t.once.Do(t.build)
 	for _, s := range slices.Backward(t.shorthands) {
 		if s.name == name {
 			return s.words

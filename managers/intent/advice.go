@@ -1,12 +1,14 @@
 package intent
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"curfew/expand/trace"
+	"curfew/registry/spec"
 )
 
 // Advice says how a command is made safer in its manager's own words. It offers
@@ -36,16 +38,116 @@ type Remedy struct {
 	Drop []int
 }
 
-// WithCutoff returns the command, as a line for its shell, with the manager's
-// own cutoff set so that nothing younger than delay is taken. It returns "" if
-// the manager has none. An unknown word is written as an ellipsis.
-func (in *Intent) WithCutoff(delay time.Duration, now time.Time) string {
-	return in.with(in.Advice.Cutoff, in.Advice.CutoffUnit.Format(delay, now))
+// Fixes are the changes that [Intent.Rewrite] makes to a command.
+type Fixes struct {
+	// Delay, if it is not zero, sets the manager's own cutoff so that nothing
+	// younger is taken at the time Now.
+	Delay time.Duration
+	Now   time.Time
+	// ScriptsOff turns install scripts off.
+	ScriptsOff bool
+	// Pins holds the version to ask for, by the Spec of a Package that the command names.
+	Pins map[string]string
 }
 
-// WithScriptsOff returns the command, as a line for its shell, with install
-// scripts turned off. It returns "" if the manager cannot do that.
-func (in *Intent) WithScriptsOff() string { return in.with(in.Advice.ScriptsOff, "") }
+// Rewrite returns the command with the fixes made, as a line for its shell, or ""
+// if the manager cannot make them all. An unknown word is written as an ellipsis.
+func (in *Intent) Rewrite(fixes Fixes) string {
+	if in.Command == nil {
+		return ""
+	}
+	var remedies []Remedy
+	if fixes.Delay != 0 {
+		remedies = append(remedies, in.Advice.Cutoff.plus(in.Advice.CutoffUnit.Format(fixes.Delay, fixes.Now)))
+	}
+	if fixes.ScriptsOff {
+		remedies = append(remedies, in.Advice.ScriptsOff)
+	}
+	args, pinned := in.pinnedArgs(fixes.Pins)
+	if !pinned || slices.ContainsFunc(remedies, func(r Remedy) bool { return r.Text == "" }) {
+		return ""
+	}
+	shell := in.Command.Shell
+	var words, options []string
+	var dropped []int
+	for _, remedy := range remedies {
+		dropped = append(dropped, remedy.Drop...)
+		if remedy.Variable {
+			words = append(words, assignment(remedy.Text, shell))
+		} else {
+			options = append(options, quote(remedy.Text, shell))
+		}
+	}
+	for i := range len(args) + 1 {
+		if i == in.Advice.At {
+			words = append(words, options...)
+		}
+		if i < len(args) && !slices.Contains(dropped, i) {
+			words = append(words, quote(args[i], shell))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// WithCutoff is [Intent.Rewrite] with a delay alone.
+func (in *Intent) WithCutoff(delay time.Duration, now time.Time) string {
+	return in.Rewrite(Fixes{Delay: delay, Now: now})
+}
+
+// WithScriptsOff is [Intent.Rewrite] with scripts off alone.
+func (in *Intent) WithScriptsOff() string { return in.Rewrite(Fixes{ScriptsOff: true}) }
+
+func (r Remedy) plus(value string) Remedy {
+	if r.Text != "" {
+		r.Text += value
+	}
+	return r
+}
+
+// pinnedArgs returns the command's words, and whether each pin found its place.
+func (in *Intent) pinnedArgs(pins map[string]string) (args []string, complete bool) {
+	for _, arg := range in.Command.Args {
+		args = append(args, arg.String())
+	}
+	placed := map[string]bool{}
+	for _, p := range in.Packages {
+		version, wanted := pins[p.Spec]
+		if !wanted || p.File != "" {
+			continue
+		}
+		written, pinned := p.pin(version)
+		for i, arg := range in.Command.Args {
+			before, ok := strings.CutSuffix(arg.String(), written)
+			if ok && i > 0 && arg.Span == p.Span && (before == "" || strings.HasSuffix(before, "=")) {
+				args[i], placed[p.Spec] = before+pinned, true
+				break
+			}
+		}
+	}
+	return args, len(placed) == len(pins)
+}
+
+// pin returns the package as it is written, and as it would be for one version.
+func (p Package) pin(version string) (written, pinned string) {
+	if rest, ok := strings.CutPrefix(p.Spec, "pypi:"); ok {
+		written = cmp.Or(p.Written, rest)
+		return written, spec.ParsePython(written).At(version)
+	}
+	if rest, ok := strings.CutPrefix(p.Spec, "composer:"); ok {
+		written = cmp.Or(p.Written, rest)
+		return written, spec.ParseComposer(written).At(version)
+	}
+	written = cmp.Or(p.Written, p.Spec)
+	switch {
+	case strings.HasPrefix(written, "@") && !strings.Contains(written, "/"): // the starter kit of a scope
+		scope, _, _ := strings.Cut(written[1:], "@")
+		return written, "@" + scope + "@" + version
+	case strings.HasPrefix(written, "npm:"), strings.HasPrefix(written, "jsr:"):
+		return written, spec.ParseDeno(written).At(version)
+	default:
+		return written, spec.ParseYarn(written).At(version)
+	}
+}
 
 // Pinned returns the argument that names one version of a package to this
 // manager. The name is as a policy has it: "zod", "jsr:@std/fs", "pypi:requests".
@@ -81,26 +183,6 @@ func (u Unit) Size() time.Duration {
 	default:
 		return time.Second
 	}
-}
-
-func (in *Intent) with(remedy Remedy, value string) string {
-	if remedy.Text == "" || in.Command == nil {
-		return ""
-	}
-	shell, added := in.Command.Shell, remedy.Text+value
-	var words []string
-	if remedy.Variable {
-		words = append(words, assignment(added, shell))
-	}
-	for i := range len(in.Command.Args) + 1 {
-		if i == in.Advice.At && !remedy.Variable {
-			words = append(words, quote(added, shell))
-		}
-		if i < len(in.Command.Args) && !slices.Contains(remedy.Drop, i) {
-			words = append(words, quote(in.Command.Args[i].String(), shell))
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 // assignment writes NAME=value so that the command after it gets the variable.

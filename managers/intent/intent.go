@@ -129,6 +129,8 @@ type Override struct {
 	// Seconds is the exact delay that a Delay leaves, which is negative for a
 	// cutoff in the future. It is nil if the value is unknown or is no delay.
 	Seconds *apd.Decimal
+	// Unknown is set when the value cannot be known, and so counts as the worst.
+	Unknown bool
 	// Names are the packages that an Exemption or a ScriptsOn is limited to, as a
 	// policy would name them ("pypi:requests"). It is empty for all, or if unknown.
 	Names []string

@@ -37,6 +37,8 @@ type Line struct {
 	Start string // the directory in which the line starts
 	Now   time.Time
 	Trace *trace.Trace // nil while the line is being expanded
+	// NPMRegistry returns the address of npm's default registry. It may be nil.
+	NPMRegistry func() string
 
 	assignments []trace.Assignment // see Line.assigned
 	gathered    bool
@@ -53,6 +55,9 @@ type Call struct {
 	From int
 	// Edits are the changes of settings that this command makes.
 	Edits []Edit
+	// Members are the directories of the workspace members that the command adds
+	// its packages to. Its Intent is given once for each, in place of Dir.
+	Members []string
 }
 
 // An Edit is a change of settings by one of a manager's commands.

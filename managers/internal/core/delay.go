@@ -111,15 +111,21 @@ func AnyOf(formats ...DelayFormat) DelayFormat {
 // and returns the cutoff that the values are sure to give, or the zero time.
 // Whether the manager in use obeys the setting is for the caller to say.
 func (c *Call) Delay(values Values, format DelayFormat) time.Time {
+	return c.DelayBy(values, func(Value) DelayFormat { return format })
+}
+
+// DelayBy is [Call.Delay] for values that are not all written in one format.
+func (c *Call) DelayBy(values Values, formatOf func(Value) DelayFormat) time.Time {
 	var shortest *apd.Decimal
 	sure := true
 	for _, value := range values.Possible() {
 		var seconds *apd.Decimal
-		if text, known := value.Known(); known && !value.IsDefault() {
-			seconds = format(text, c.Now)
+		text, known := value.Known()
+		if known && !value.Is("") {
+			seconds = formatOf(value)(text, c.Now)
 		}
 		if value.Overrides() {
-			c.Override(intent.Override{Kind: intent.Delay, Setting: value.Setting, Seconds: seconds})
+			c.Override(intent.Override{Kind: intent.Delay, Setting: value.Setting, Seconds: seconds, Unknown: !known})
 		}
 		if seconds == nil {
 			sure = false

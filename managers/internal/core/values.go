@@ -37,6 +37,24 @@ func (vs Values) Possible() Values {
 	return append(slices.Clip(vs), Value{Final: true})
 }
 
+// Uncertain returns the values as ones that the manager may or may not read.
+func (vs Values) Uncertain() Values {
+	uncertain := slices.Clone(vs)
+	for i := range uncertain {
+		uncertain[i].Final = false
+	}
+	return uncertain
+}
+
+// UncertainUnless returns the values as they are if the manager is sure to read
+// them, and as [Values.Uncertain] otherwise.
+func (vs Values) UncertainUnless(sure bool) Values {
+	if sure {
+		return vs
+	}
+	return vs.Uncertain()
+}
+
 // Surely reports whether the setting is made, and each possible value is known
 // and passes the test.
 func (vs Values) Surely(test func(string) bool) bool {
@@ -92,7 +110,7 @@ func (c *Call) Override(override intent.Override) {
 func (c *Call) OverrideIf(kind intent.OverrideKind, values Values, weakens func(string) bool) {
 	for _, value := range values.Possible() {
 		if text, known := value.Known(); value.Overrides() && (!known || weakens(text)) {
-			c.Override(intent.Override{Kind: kind, Setting: value.Setting})
+			c.Override(intent.Override{Kind: kind, Setting: value.Setting, Unknown: !known})
 		}
 	}
 }

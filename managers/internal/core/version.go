@@ -58,6 +58,12 @@ func (c *Call) Executable() string {
 		path, _ := c.Resolve(c.Args[0]).Known()
 		return c.program(path)
 	}
+	return c.Which(name)
+}
+
+// Which returns the real path of the program that the command would find under
+// a name on PATH, or "" if that cannot be told.
+func (c *Call) Which(name string) string {
 	paths := c.Variable("PATH", Exact).Possible()
 	search, known := paths[0].Known()
 	if len(paths) > 1 || !known {
