@@ -54,6 +54,14 @@ type Entry struct {
 	Delay DelaySetting
 }
 
+// A Flag is an option of a manager's command.
+type Flag struct {
+	// Names have no dashes. A name of one letter is a short option.
+	Names []string
+	// TakesNext is set when the word after the option is, or may be, its value.
+	TakesNext bool
+}
+
 // A DelaySetting is the place in a manager's own settings for a release delay.
 type DelaySetting struct {
 	File  string // "pnpm-workspace.yaml"

@@ -18,6 +18,8 @@ import (
 // A Manager reads the commands of one package manager.
 type Manager struct {
 	intent.Entry
+	// Tables are the options of its commands, for the catalogue.
+	Tables []Table
 	// Starts recognises the manager under a name that Programs does not list, as
 	// with pip3.12 or python -m pip, and returns the one of Programs that it
 	// stands for, or "". The arguments are then those of the command's Code, if
@@ -29,6 +31,12 @@ type Manager struct {
 	// Launch returns the commands that the call starts. It runs while the line is
 	// still being expanded, on a call of its own. It may be nil.
 	Launch func(*Call) []trace.Launch
+}
+
+// A Table holds the options of one command, or with no Verb those of all others.
+type Table struct {
+	Verb    string
+	Options *argv.Table
 }
 
 // A Line is what the calls of one command line share.

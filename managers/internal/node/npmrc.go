@@ -231,3 +231,14 @@ func NotTrue(text string) bool { return !IsTrue(text) }
 
 // NotFalse is the opposite of [IsFalse].
 func NotFalse(text string) bool { return !IsFalse(text) }
+
+// Filled returns the values of a file with their variables replaced, as by [Fill].
+func Filled(c *core.Call, values core.Values) core.Values {
+	filled := slices.Clone(values)
+	for i, value := range filled {
+		if text, known := value.Known(); known {
+			filled[i].Word = Fill(c, text, value.Setting.Level)
+		}
+	}
+	return filled
+}

@@ -17,12 +17,21 @@ type Download struct {
 	Packages []trace.Word
 	// Words are the program and its arguments.
 	Words []trace.Word
+	// Otherwise are the Words if an unknown option takes the word after it, or nil.
+	Otherwise []trace.Word
 	// Local is set when the manager runs what is installed in place of fetching it.
 	Local bool
 }
 
 // Wants returns the packages that would be fetched.
 func (d Download) Wants(c *core.Call) []Want {
+	if len(d.Packages) == 0 && len(d.Otherwise) > 0 {
+		wants := slices.Concat(Download{Words: d.Words, Local: d.Local}.Wants(c), Download{Words: d.Otherwise, Local: d.Local}.Wants(c))
+		for i := range wants {
+			wants[i].MayBeMissing = true
+		}
+		return wants
+	}
 	words := d.Packages
 	if len(words) == 0 && len(d.Words) > 0 {
 		if name, _ := d.Words[0].Known(); d.Local && hasTool(c, name) {

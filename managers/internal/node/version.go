@@ -50,7 +50,7 @@ func exact(text string) core.Version {
 // npx pnpm@9, and the version that it asks for.
 func runnerOf(c *core.Call) (runner, version string) {
 	parent := c.Command.Parent
-	if parent == nil || c.Command.Origin != parent.Origin {
+	if parent == nil {
 		return "", ""
 	}
 	switch runner = parent.Program(); runner {
@@ -58,10 +58,15 @@ func runnerOf(c *core.Call) (runner, version string) {
 	default:
 		return "", ""
 	}
+	fetched := false
 	for _, arg := range parent.Args[1:] {
 		if _, asked, ok := strings.Cut(arg.String(), string(c.Manager)+"@"); ok {
 			return runner, asked
 		}
+		fetched = fetched || arg.Is("with") || strings.Contains(arg.String(), string(c.Manager))
+	}
+	if !fetched && runner != "corepack" {
+		return "", ""
 	}
 	return runner, ""
 }

@@ -26,6 +26,7 @@ var Manager = core.Manager{
 		Lockfiles:  []string{"npm-shrinkwrap.json", "package-lock.json"},
 		Delay:      intent.DelaySetting{File: ".npmrc", Key: "min-release-age", Unit: intent.Days, Since: delaySince},
 	},
+	Tables: []core.Table{{Options: &Options}},
 	Starts: starts,
 	Read:   read,
 	Launch: launch,
