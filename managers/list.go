@@ -1,10 +1,17 @@
 package managers
 
 import (
+	"curfew/managers/internal/bun"
 	"curfew/managers/internal/core"
+	"curfew/managers/internal/deno"
+	"curfew/managers/internal/npm"
+	"curfew/managers/internal/pnpm"
+	"curfew/managers/internal/yarn"
 )
 
 // all returns the one list of managers, in the order of the catalogue.
 func all() []*core.Manager {
-	return []*core.Manager{}
+	return []*core.Manager{
+		&npm.Manager, &pnpm.Manager, &yarn.Manager, &bun.Manager, &deno.Manager,
+	}
 }
