@@ -39,7 +39,7 @@ func conclude(read *trace.Trace, passes []*guard.Pass) Verdict {
 func safeFindings(findings []finding.Finding) []finding.Finding {
 	safe, seen := []finding.Finding{}, map[finding.Finding]bool{}
 	for _, f := range findings {
-		clean(&f.Message, &f.Fix, &f.Suggestion)
+		clean(&f.Message, &f.Fix)
 		if !seen[f] {
 			safe, seen[f] = append(safe, f), true
 		}

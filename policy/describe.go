@@ -1,115 +1,143 @@
 package policy
 
-import "curfew/policy/finding"
+import (
+	"cmp"
+	"slices"
+	"time"
 
-// FileName is the name of a policy file.
-const FileName = "curfew.json"
-
-// A Description says which policy is in force in a directory, and where
-// packages are looked up. Its lists are never nil.
-type Description struct {
-	SchemaVersion int `json:"schemaVersion"`
-	// Policy is as in [Report].
-	Policy *string `json:"policy"`
-	// Files lists every policy that applies: the user's, the project's, nearer ones.
-	Files   []File           `json:"files"`
-	Values  Values           `json:"values"`
-	Lookups Lookups          `json:"lookups"`
-	Notices []finding.Notice `json:"notices"`
-	// Errors say why there are no Values: a bad directory or policy.
-	Errors []finding.Notice `json:"errors"`
-}
-
-// A File is a policy that applies.
-type File struct {
-	Path string `json:"path"`
-	Role string `json:"role"` // "user", "project" or "nearer"
-}
-
-// Values are what the user's and the project's policies come to together. A
-// nearer policy may tighten them. A section that is not enforced is nil.
-type Values struct {
-	Cooldown       *Cooldown       `json:"cooldown"`
-	InstallScripts *InstallScripts `json:"installScripts"`
-	Sources        *Sources        `json:"sources"`
-	Packages       *Packages       `json:"packages,omitempty"`
-	// Guards holds the levels that a policy sets: "off", "ask" or "deny".
-	Guards map[finding.Code]string `json:"guards,omitempty"`
-}
-
-// Cooldown is how old a version must be.
-type Cooldown struct {
-	Minimum        string   `json:"minimum"`
-	MinimumMinutes int64    `json:"minimumMinutes"`
-	Exclude        []string `json:"exclude"`
-}
-
-// InstallScripts says which packages may run code as they are installed.
-type InstallScripts struct {
-	Default string   `json:"default"` // "allow" or "deny"
-	Allow   []string `json:"allow"`
-	Deny    []string `json:"deny"`
-}
-
-// Sources gives "allow" or "deny" for each source other than a registry.
-type Sources struct {
-	Git           string `json:"git"`
-	RemoteTarball string `json:"remoteTarball"`
-	File          string `json:"file"`
-	Directory     string `json:"directory"`
-}
-
-// Packages lists the packages that are blocked, and those that are no look-alikes.
-type Packages struct {
-	Block []string `json:"block"`
-	Trust []string `json:"trust"`
-}
-
-// Lookups are the addresses that packages are checked at.
-type Lookups struct {
-	NPMRegistry        string  `json:"npmRegistry"`
-	PythonIndex        string  `json:"pythonIndex"`
-	ComposerRepository string  `json:"composerRepository"`
-	JSR                string  `json:"jsr"`
-	Scopes             []Scope `json:"scopes"`
-	// OSV is the querybatch endpoint, or nil if it is not asked.
-	OSV *string `json:"osv"`
-}
-
-// A Scope is an npm scope that has a registry of its own.
-type Scope struct {
-	Scope    string `json:"scope"`
-	Registry string `json:"registry"`
-}
+	"curfew/internal/safetext"
+	"curfew/managers/intent"
+	"curfew/policy/finding"
+	"curfew/policy/internal/config"
+	"curfew/policy/internal/guard"
+	"curfew/registry"
+	"curfew/registry/malware"
+	"curfew/registry/spec"
+)
 
 // Describe returns the policy in force in dir, an absolute path. It reads local
 // files only.
 func (j *Judge) Describe(dir string) Description {
-	return Description{SchemaVersion: SchemaVersion}
+	s := j.survey(dir)
+	d := Description{SchemaVersion: SchemaVersion, Policy: s.policyPath(), Files: []File{}, Lookups: s.lookups()}
+	roles := [...]string{config.User: "user", config.Project: "project", config.Adopted: "project", config.Nearer: "nearer"}
+	for _, file := range s.Policies.Base() {
+		if file.Role != config.Default {
+			d.Files = append(d.Files, File{Path: s.show(file.Path), Role: roles[file.Role]})
+		}
+	}
+	if !s.failed() {
+		d.Values = valuesOf(slices.DeleteFunc(slices.Clone(s.Policies.Base()), func(f *config.File) bool { return f.Role == config.Nearer }))
+	}
+	v := conclude(s.Trace, []*guard.Pass{s.Pass})
+	d.Notices, d.Errors = v.Notices, v.Errors
+	return d
 }
 
-// DefaultText is the policy that applies where there is none, as a file.
-const DefaultText = `{
-  "version": 1,
-  "cooldown": {
-    "minimum": "3d",
-    "exclude": [],
-    "securityUpdates": "bypass"
-  },
-  "installScripts": {
-    "default": "deny",
-    "allow": [],
-    "deny": []
-  },
-  "sources": {
-    "git": "deny",
-    "remoteTarball": "deny",
-    "file": "allow",
-    "directory": "allow"
-  },
-  "targets": "auto",
-  "doctor": {
-    "failOn": "warning"
-  }
+func (s survey) lookups() Lookups {
+	named := readerFor(s.Input).Lookups()
+	s.noteUnread(named.Unread)
+	address := func(ecosystem spec.Ecosystem, named intent.Registry) string {
+		return safetext.Clean(s.noteRegistry(ecosystem, named).String())
+	}
+	lookups := Lookups{
+		NPMRegistry:        address(spec.NPM, named.NPM),
+		PythonIndex:        address(spec.PyPI, named.PyPI),
+		ComposerRepository: address(spec.Composer, named.Composer),
+		JSR:                address(spec.JSR, intent.Registry{}),
+		Scopes:             []Scope{},
+	}
+	for _, scope := range named.Scopes {
+		lookups.Scopes = append(lookups.Scopes, Scope{safetext.Clean(scope.Scope), safetext.Clean(cmp.Or(scope.URL, "(unknown)"))})
+	}
+	if s.Lookups.OSV {
+		lookups.OSV = new(registry.Endpoint{URL: cmp.Or(s.Lookups.OSVAPI, malware.DefaultService)}.String())
+	}
+	return lookups
 }
-`
+
+// valuesOf merges policies. An exception is listed only if all of them make it.
+func valuesOf(set config.Set) Values {
+	values := Values{Cooldown: cooldownOf(set), InstallScripts: scriptsOf(set), Sources: sourcesOf(set)}
+	var block, trust config.Patterns
+	for _, file := range set {
+		block, trust = append(block, file.Block...), append(trust, file.Trust...)
+		for code := range file.Guards {
+			if level, set := set.Level(code, usualLevel(code)); set {
+				if values.Guards == nil {
+					values.Guards = map[finding.Code]string{}
+				}
+				values.Guards[code] = [...]string{"off", "ask", "deny"}[level]
+			}
+		}
+	}
+	if len(block)+len(trust) > 0 {
+		values.Packages = &Packages{Block: block.Texts(), Trust: trust.Texts()}
+	}
+	return values
+}
+
+func usualLevel(key finding.Code) finding.Decision {
+	for _, g := range guards() {
+		if g.Key == key {
+			return g.Level
+		}
+	}
+	return finding.Pass
+}
+
+func cooldownOf(set config.Set) *Cooldown {
+	delay, by := set.Delay("", "")
+	if delay == 0 {
+		return nil
+	}
+	var excluded config.Patterns
+	for _, file := range set {
+		if file.Cooldown != nil {
+			excluded = append(excluded, file.Cooldown.Exclude...)
+		}
+	}
+	excluded = slices.DeleteFunc(excluded, func(p config.Pattern) bool {
+		left, _ := set.Delay(p.Name, p.Version)
+		return left > 0
+	})
+	return &Cooldown{Minimum: by.Cooldown.Text, MinimumMinutes: int64(delay / time.Minute), Exclude: excluded.Texts()}
+}
+
+func scriptsOf(set config.Set) *InstallScripts {
+	var allow, deny config.Patterns
+	written := false
+	for _, file := range set {
+		if rule := file.Scripts; rule != nil {
+			allow, deny, written = append(allow, rule.Allow...), append(deny, rule.Deny...), written || !rule.Implied
+		}
+	}
+	if !written {
+		return nil
+	}
+	return &InstallScripts{
+		Default: allowOrDeny(set.KeepsScriptsOff("")),
+		Allow:   slices.DeleteFunc(allow, func(p config.Pattern) bool { return set.KeepsScriptsOff(p.Name) != nil }).Texts(),
+		Deny:    slices.DeleteFunc(deny, func(p config.Pattern) bool { return set.ForbidsScripts(p.Name) != nil }).Texts(),
+	}
+}
+
+func sourcesOf(set config.Set) *Sources {
+	written := func(f *config.File) bool { return len(f.Sources) > 0 && !f.SourcesImplied }
+	if !slices.ContainsFunc(set, written) {
+		return nil
+	}
+	return &Sources{
+		Git:           allowOrDeny(set.Denies(config.Git)),
+		RemoteTarball: allowOrDeny(set.Denies(config.RemoteTarball)),
+		File:          allowOrDeny(set.Denies(config.LocalFile)),
+		Directory:     allowOrDeny(set.Denies(config.Directory)),
+	}
+}
+
+func allowOrDeny(deniedBy *config.File) string {
+	if deniedBy == nil {
+		return "allow"
+	}
+	return "deny"
+}

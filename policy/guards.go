@@ -4,6 +4,7 @@ import (
 	"curfew/policy/finding"
 	"curfew/policy/internal/config"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/packages"
 	"curfew/policy/internal/unread"
 	"curfew/policy/internal/usable"
 )
@@ -13,6 +14,7 @@ import (
 func guards() []guard.Guard {
 	return []guard.Guard{
 		usable.Guard(),
+		packages.Guard(),
 		unread.Guard(),
 	}
 }

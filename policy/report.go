@@ -2,15 +2,18 @@ package policy
 
 import (
 	"context"
+	"fmt"
 
 	"curfew/policy/finding"
+	"curfew/policy/internal/guard"
+	"curfew/policy/internal/packages"
 )
 
 // SchemaVersion is the version of the JSON forms of [Report] and [Description].
 const SchemaVersion = 1
 
 // MaxPackages is the most named packages that one tool call has checked.
-const MaxPackages = 50
+const MaxPackages = packages.Limit
 
 // A Report is the result of checking packages by name. Its lists are never nil.
 type Report struct {
@@ -41,13 +44,40 @@ func (r Report) Decision() finding.Decision {
 
 // Check checks packages by their specs, such as "zod@4" and "pypi:requests", as
 // if they were installed in dir, an absolute path. It takes any number.
-func (j *Judge) Check(_ context.Context, dir string, specs []string) Report {
-	return Report{SchemaVersion: SchemaVersion}
+func (j *Judge) Check(ctx context.Context, dir string, specs []string) Report {
+	return j.report(dir, specs, func(pass *guard.Pass) { packages.Check(ctx, pass) })
 }
 
 // Screen is for more specs than a caller will have checked. It makes no request,
 // and reports only the exact versions that the local data lists as malware,
 // with the notice too-many-packages.
 func (j *Judge) Screen(dir string, specs []string) Report {
-	return Report{SchemaVersion: SchemaVersion}
+	report := j.report(dir, specs, packages.Screen)
+	report.Notices = append(report.Notices, finding.Notice{
+		Level:   finding.Warning,
+		Code:    finding.TooManyPackages,
+		Message: fmt.Sprintf("%d packages are too many, so they were only compared with the local malware data.", len(specs)),
+		Fix:     fmt.Sprintf("Check at most %d in one call.", MaxPackages),
+	})
+	return report
+}
+
+func (j *Judge) report(dir string, specs []string, check func(*guard.Pass)) Report {
+	s := j.survey(dir)
+	err := attempt(func() {
+		reader := readerFor(s.Input)
+		for _, spec := range specs {
+			s.Intents = append(s.Intents, reader.Named(spec))
+		}
+		if s.failed() {
+			check = packages.Screen
+		}
+		s.noteSettings()
+		check(s.Pass)
+	})
+	if err != nil {
+		s.note(finding.Error, finding.InternalError, "", "curfew failed: "+err.Error()+".", "Tell the user.")
+	}
+	v := conclude(s.Trace, []*guard.Pass{s.Pass})
+	return Report{SchemaVersion: SchemaVersion, Policy: s.policyPath(), Packages: v.Packages, Notices: v.Notices, Errors: v.Errors}
 }

@@ -46,8 +46,6 @@ type Finding struct {
 	Message string
 	// Fix says what to do instead.
 	Fix string
-	// Suggestion is a package spec or a whole command that Fix offers, or "".
-	Suggestion string
 	// Source names the data behind a KnownMalicious finding: "osv-local" or "osv-api".
 	Source string
 	// Span is the part of the command that the finding is about. It is zero

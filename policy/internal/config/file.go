@@ -24,10 +24,12 @@ type File struct {
 	Cooldown *Cooldown
 	Scripts  *Scripts
 	// Sources says whether each source is denied.
-	Sources  map[Source]bool
-	Projects []string
-	Targets  []string // nil for "auto"
-	FailOn   finding.Level
+	Sources map[Source]bool
+	// SourcesImplied is set when the file names no source, and that allows them all.
+	SourcesImplied bool
+	Projects       []string
+	Targets        []string // nil for "auto"
+	FailOn         finding.Level
 
 	Block, Trust Patterns
 	Registries   []string
@@ -83,6 +85,8 @@ type Cooldown struct {
 // Scripts says which packages may run code as they are installed.
 type Scripts struct {
 	Restricted bool
+	// Implied is set when the file has no such section, and that means off.
+	Implied bool
 	// Allow may run their scripts. Deny are known to work without them.
 	Allow, Deny Patterns
 }
@@ -138,10 +142,10 @@ func (f *File) turnOffAbsent() {
 		f.Cooldown = &Cooldown{Text: "off"}
 	}
 	if f.Scripts == nil {
-		f.Scripts = &Scripts{}
+		f.Scripts = &Scripts{Implied: true}
 	}
 	denied := f.Sources
-	f.Sources = map[Source]bool{}
+	f.Sources, f.SourcesImplied = map[Source]bool{}, len(denied) == 0
 	for _, source := range sources {
 		f.Sources[source] = denied[source]
 	}

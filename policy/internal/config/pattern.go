@@ -14,11 +14,11 @@ const maxPatterns = 2000
 
 // A Pattern names packages of one ecosystem. A star stands for any text without a slash.
 type Pattern struct {
-	Text string // as written
+	Text    string // as written
+	Name    string // normalised and prefixed, as [spec.Package.String] gives a name
+	Version string // "" for every version
 
 	ecosystem spec.Ecosystem
-	glob      string // normalised and prefixed, as [spec.Package.String] gives a name
-	version   string // "" for every version
 }
 
 // Patterns is a list of a policy.
@@ -31,16 +31,18 @@ func (list Patterns) Match(name string) bool { return list.MatchVersion(name, ""
 func (list Patterns) MatchVersion(name, version string) bool {
 	return name != "" && slices.ContainsFunc(list, func(p Pattern) bool {
 		ecosystem, _ := cutEcosystem(name)
-		return p.ecosystem == ecosystem && globMatches(p.glob, name) &&
-			(p.version == "" || version != "" && p.ecosystem.Compare(p.version, version) == 0)
+		return p.ecosystem == ecosystem && globMatches(p.Name, name) &&
+			(p.Version == "" || version != "" && p.ecosystem.Compare(p.Version, version) == 0)
 	})
 }
 
-// Texts returns the entries as they were written. The result is never nil.
+// Texts returns the distinct entries as they were written. The result is never nil.
 func (list Patterns) Texts() []string {
-	texts := make([]string, len(list))
-	for i, pattern := range list {
-		texts[i] = pattern.Text
+	texts := []string{}
+	for _, pattern := range list {
+		if !slices.Contains(texts, pattern.Text) {
+			texts = append(texts, pattern.Text)
+		}
 	}
 	return texts
 }
@@ -55,8 +57,8 @@ func globMatches(glob, name string) bool {
 
 // overlaps reports whether some name matches both patterns.
 func (p Pattern) overlaps(other Pattern) bool {
-	scope, name, _ := strings.Cut(p.glob, "/")
-	otherScope, otherName, _ := strings.Cut(other.glob, "/")
+	scope, name, _ := strings.Cut(p.Name, "/")
+	otherScope, otherName, _ := strings.Cut(other.Name, "/")
 	return p.ecosystem == other.ecosystem && (name == "") == (otherName == "") &&
 		partsOverlap(scope, otherScope) && partsOverlap(name, otherName)
 }
@@ -90,7 +92,7 @@ func readPatterns(v value, versions bool) Patterns {
 		switch pattern, fault := parsePattern(item.json.Str); {
 		case fault != "":
 			item.reject(fault)
-		case pattern.version != "" && !versions:
+		case pattern.Version != "" && !versions:
 			item.reject("names a version, which only cooldown.exclude may")
 		default:
 			list = append(list, pattern)
@@ -110,7 +112,7 @@ func parsePattern(text string) (pattern Pattern, fault string) {
 	case pinned && (strings.Contains(name, "*") || !ecosystem.ValidVersion(version)):
 		return Pattern{}, "does not name one exact version of one package"
 	}
-	return Pattern{Text: text, ecosystem: ecosystem, glob: ecosystem.Package(name).String(), version: version}, ""
+	return Pattern{Text: text, ecosystem: ecosystem, Name: ecosystem.Package(name).String(), Version: version}, ""
 }
 
 func cutEcosystem(text string) (ecosystem spec.Ecosystem, rest string) {

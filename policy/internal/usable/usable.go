@@ -60,20 +60,20 @@ func run(_ context.Context, pass *guard.Pass) {
 		report(finding.HookMisconfigured, "curfew's hook is not set up correctly: "+strings.TrimSuffix(pass.Fault, ".")+".")
 	}
 	for _, file := range broken {
-		notice := Notice(pass.Input, file)
+		notice := Notice(pass.Show(file.Path), file)
 		pass.Notices = append(pass.Notices, notice)
 		report(notice.Code, strings.TrimSuffix(notice.Message, ".")+": "+summary(notice.Issues)+".")
 	}
 }
 
-// Notice says why a policy cannot be used.
-func Notice(in *guard.Input, file *config.File) finding.Notice {
+// Notice says why a policy, which it shows as path, cannot be used.
+func Notice(path string, file *config.File) finding.Notice {
 	faults := file.Problem.Faults
 	notice := finding.Notice{
 		Level:    finding.Error,
 		Code:     file.Problem.Code,
-		Location: finding.Location{File: in.Show(file.Path), Line: faults[0].Line},
-		Message:  "The policy " + in.Show(file.Path) + " cannot be used.",
+		Location: finding.Location{File: path, Line: faults[0].Line},
+		Message:  "The policy " + path + " cannot be used.",
 		Fix:      tellTheUser,
 	}
 	for _, fault := range faults {
