@@ -28,8 +28,8 @@ func (c *chooser) result() Result {
 		Established: c.isEstablished(), chooser: c,
 		Status: Status(c.facts.Status), StatusReason: c.facts.StatusReason,
 	}
-	plain := chooser{Query: Query{Spec: spec.Spec{Ecosystem: c.Spec.Ecosystem}}, facts: c.facts}
-	plain.versions, _ = c.Spec.Ecosystem.ParseRange("") // cannot fail
+	plain := c.within("")
+	plain.Choice = Choice{Order: Highest}
 	if i := plain.choose(); i != none {
 		r.Latest = plain.release(i)
 	}
@@ -42,6 +42,14 @@ func (c *chooser) result() Result {
 		r.Release = c.release(r.chosen)
 	}
 	return r
+}
+
+// within returns a chooser for another range, which must be valid.
+func (c *chooser) within(versions string) *chooser {
+	other := *c
+	other.Spec.Range, other.Spec.Tag = versions, ""
+	other.versions, _ = c.Spec.Ecosystem.ParseRange(versions)
+	return &other
 }
 
 func (c *chooser) problem(chosen int) *Error {
@@ -78,7 +86,8 @@ func (c *chooser) choose() int {
 		if tagged == none || c.isAvailable(tagged) {
 			return tagged
 		}
-		return c.best(tagged, c.matches) // npm goes back from a tag that is past its cutoff
+		// npm goes back from a tag that is past its cutoff.
+		return c.within("<=" + c.facts.Releases[tagged].Version).choose()
 	}
 	if i := c.preferred(); i != none {
 		return i
@@ -220,9 +229,7 @@ func (r Result) Earlier(ok func(Release) bool) (Release, bool) {
 	if r.Err != nil || r.chooser == nil {
 		return Release{}, false
 	}
-	wide := *r.chooser
-	wide.versions, _ = wide.Spec.Ecosystem.ParseRange("") // cannot fail
-	return alternative(wide, r.chosen, ok)
+	return alternative(*r.chooser.within(""), r.chosen, ok)
 }
 
 func alternative(c chooser, from int, ok func(Release) bool) (Release, bool) {

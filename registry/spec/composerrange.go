@@ -192,17 +192,19 @@ func isBranch(text string) bool {
 }
 
 // askedStability follows Composer's root package: flags such as @beta decide,
-// and without any the versions that are named do.
+// and without any the versions do that are named in a term without a blank.
 func askedStability(text string) (asked Stability, hasFlag bool) {
 	var flagged, named Stability
-	for _, term := range strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune("|,"+blanks, c) }) {
+	terms := strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune("|,"+blanks, c) })
+	for i, term := range terms {
+		spaced := i > 0 && strings.Trim(terms[i-1], "<>=!-") == "" || i+1 < len(terms) && terms[i+1] == "-"
 		operand, flag, _ := strings.Cut(strings.TrimLeft(term, "<>=!~^"), "@")
 		if s, ok := ParseStability(flag); ok {
 			flagged, hasFlag = max(flagged, s), true
 		}
-		if v, ok := parseComposerVersion(operand); ok {
+		if v, ok := parseComposerVersion(operand); ok && !spaced {
 			named = max(named, v.stability())
-		} else if isBranch(operand) {
+		} else if !ok && isBranch(operand) {
 			return Dev, false
 		}
 	}
