@@ -48,7 +48,9 @@ type Choice struct {
 	// package: it passes over what was published later.
 	Before time.Time
 	// Lowest is set when the manager takes the lowest version that fits.
-	Lowest      bool
+	Lowest bool
+	// Highest is set when it takes the highest that fits a range, whatever the tags say.
+	Highest     bool
 	Prereleases Prereleases
 	// Stability is Composer's minimum-stability, or "" for stable.
 	Stability    string

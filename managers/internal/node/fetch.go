@@ -22,6 +22,9 @@ type Fetch struct {
 	Authorize func(*intent.Registry)
 	// Tags are the dist-tags that may be preferred.
 	Tags core.Values
+	// Highest says whether a range gives its highest version, whatever the tags say.
+	// MaybeHighest is for a manager of which that is not known.
+	Highest, MaybeHighest bool
 	// Before is the manager's sure cutoff, and Exempt the patterns that it spares.
 	Before time.Time
 	Exempt []string
@@ -90,8 +93,14 @@ func (f *Fetch) add(want Want, written string) {
 	if !Matches(f.Exempt, parsed.Name) {
 		p.Choice.Before = f.Before
 	}
+	_, exact := parsed.Exact()
+	ranged := parsed.Range != "" && !exact
+	p.Choice.Highest = ranged && f.Highest
 	for _, p.Choice.Tag = range f.tagsOf(parsed) {
 		p.Choice.TagSetting = f.tagSetting(p.Choice.Tag)
+		f.Call.Packages = append(f.Call.Packages, p)
+	}
+	if p.Choice.Highest = true; ranged && f.MaybeHighest {
 		f.Call.Packages = append(f.Call.Packages, p)
 	}
 }

@@ -175,13 +175,15 @@ func (s *settings) fetch() *node.Fetch {
 		exempt = append(exempt, node.Listed(file.Get("npmPreapprovedPackages"))...)
 	}
 	return &node.Fetch{
-		Call:      s.Call,
-		Registry:  s.registry,
-		Authorize: s.authorize,
-		Before:    s.cutoff(),
-		Exempt:    node.Names(s.Call, intent.Exemption, exempt),
-		Scripts:   s.scripts(),
-		Parse:     spec.ParseYarn,
+		Call:         s.Call,
+		Registry:     s.registry,
+		Authorize:    s.authorize,
+		Highest:      s.berry(),
+		MaybeHighest: !s.version.Known(),
+		Before:       s.cutoff(),
+		Exempt:       node.Names(s.Call, intent.Exemption, exempt),
+		Scripts:      s.scripts(),
+		Parse:        spec.ParseYarn,
 	}
 }
 

@@ -1,0 +1,221 @@
+package manageroracle_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	oracle "curfew/corpus/manageroracle"
+	"curfew/corpus/realtool"
+	"curfew/corpus/standin"
+	"curfew/managers"
+	"curfew/managers/intent"
+)
+
+// A jsManager says how command lines are made for one JavaScript manager.
+type jsManager struct {
+	name intent.Manager
+	// The ways of starting each kind of command. "*" is a place for options.
+	add, exec, create []string
+	execVerb          string
+	prefix            string // of a package of npm
+	never             string
+	abbreviates       bool
+	// settings are variables and files that change the version that is taken.
+	settings []oracle.Line
+}
+
+// neverInJS are options that would leave the sandbox, wait for a person or start a program.
+const neverInJS = `registry proxy https-proxy http-proxy noproxy userconfig globalconfig npmrc-auth-file use-yarnrc no-default-rc
+	pnpr-server local-address use-node-version use-store-server use-running-store-server interactive mutex git script-shell
+	shell call shell-mode node-options editor browser viewer inspect inspect-brk inspect-wait install-alias compile `
+
+func daysAgo(days int) string {
+	return time.Now().Add(-time.Duration(days) * standin.Day).UTC().Format(time.RFC3339)
+}
+
+func jsValues() map[string][]string {
+	return map[string][]string{
+		"before": {daysAgo(5)}, "min-release-age": {"3", "0"}, "minimum-release-age": {"259200", "4320"},
+		"min-dep-age": {"4320", "P3D", "0"}, "tag": {"next", "latest"}, "loglevel": {"warn"}, "log-level": {"info"},
+		"prefix": {"sub"}, "dir": {"sub"}, "cwd": {"sub"}, "omit": {"dev"}, "cpu": {"x64"}, "os": {"linux"}, "libc": {"musl"},
+		"mode": {"skip-build"}, "linker": {"hoisted"}, "backend": {"copyfile"}, "node-linker": {"hoisted"},
+		"network-concurrency": {"4"}, "concurrent-scripts": {"2"}, "child-concurrency": {"2"}, "network-timeout": {"9000"},
+		"fetch-timeout": {"9000"}, "reporter": {"silent"}, "seed": {"1"}, "node-modules-linker": {"isolated"},
+	}
+}
+
+func (m jsManager) generate(random *rand.Rand) oracle.Line {
+	options := func(verb string) oracle.Options {
+		return oracle.Options{
+			Flags: managers.Flags(m.name, verb), Never: neverInJS + m.never,
+			Values: jsValues(), Decoy: "other-lib", Abbreviate: m.abbreviates,
+		}
+	}
+	one := func(names ...string) string { return m.prefix + oracle.Pick(random, names...) }
+	first := one("old-lib", "fresh-lib", "fresh-lib", "fresh-lib@^1", "old-lib@1.0.0", "old-lib@next", "fresh-lib@latest", "@acme/fresh-lib")
+	form, verb := oracle.Pick(random, m.add...)+" * "+first+" *", ""
+	switch kind := random.IntN(10); {
+	case kind < 3:
+		form += " " + one("week-lib", "week-lib@>=1", "@acme/old-lib@1")
+	case kind < 6 && m.exec != nil:
+		form, verb = oracle.Pick(random, m.exec...)+" * "+first+" * week-lib", m.execVerb
+	case kind == 6:
+		form, verb = oracle.Pick(random, m.create...)+" "+one("fresh-app", "old-app@1.0.0", "@acme")+" week-lib", m.execVerb
+	}
+	var line oracle.Line
+	if random.IntN(4) == 0 {
+		line = oracle.Pick(random, m.settings...)
+	}
+	for word := range strings.FieldsSeq(form) {
+		if word == "*" {
+			line.Args = append(line.Args, options(verb).Some(random, 1)...)
+		} else {
+			line.Args = append(line.Args, word)
+		}
+	}
+	return line
+}
+
+func file(name, text string) oracle.Line { return oracle.Line{Files: map[string]string{name: text}} }
+
+func variable(entry string) oracle.Line { return oracle.Line{Env: []string{entry}} }
+
+// runJS runs the oracle on the manager that PATH has, with its own variables.
+func runJS(t *testing.T, m jsManager, program string, env ...string) {
+	t.Parallel()
+	world := standin.Start()
+	defer world.Close()
+	oracle.Run(t, world, oracle.Tool{
+		Path: []string{filepath.Dir(program), filepath.Dir(realtool.Find(t, "node")), "/usr/bin", "/bin"},
+		Env:  env,
+		Files: map[string]string{
+			"package.json":     `{"name":"app","version":"1.0.0"}`,
+			"sub/package.json": `{"name":"sub","version":"1.0.0"}`,
+			"~/.npmrc":         "registry={{world}}/npm/\nprefix={{home}}/global\naudit=false\nupdate-notifier=false\nfetch-retries=0\n",
+			"~/.yarnrc":        "registry \"{{world}}/npm/\"\ndisable-self-update-check true\n",
+			"~/.yarnrc.yml":    "npmRegistryServer: {{world}}/npm/\nunsafeHttpWhitelist: [127.0.0.1]\nenableTelemetry: false\nhttpRetry: 0\n",
+		},
+		Generate: m.generate,
+		Ignore:   []string{"npm", "pnpm", "@types/node"},
+	})
+}
+
+// optional finds a manager that CI need not have.
+func optional(t *testing.T, name string) string {
+	t.Helper()
+	program, err := exec.LookPath(name)
+	if err != nil {
+		t.Skip(name, "is not installed")
+	}
+	return program
+}
+
+// output runs a manager in an empty directory and home, to ask it about itself.
+func output(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	command := exec.Command(program, args...)
+	command.Dir = t.TempDir()
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + command.Dir, "NO_COLOR=1", "DENO_NO_UPDATE_CHECK=1"}
+	text, err := command.CombinedOutput()
+	if len(text) == 0 {
+		t.Fatalf("%s %v printed nothing: %v", program, args, err)
+	}
+	return string(text)
+}
+
+func TestNPM(t *testing.T) {
+	runJS(t, jsManager{
+		name: intent.NPM, abbreviates: true,
+		add:    []string{"npm * install", "npm i", "npm * add", "npm isntall", "npm installTest", "npm link"},
+		exec:   []string{"npx", "npx -y", "npm * exec", "npm x", "npx -p old-lib"},
+		create: []string{"npm * create", "npm init", "npm ini"},
+		settings: []oracle.Line{
+			file(".npmrc", "min-release-age=3\n"), file(".npmrc", "before = \""+daysAgo(5)+"\"\r\n"), file(".npmrc", "tag=next ; beta\n"),
+			variable("NPM_CONFIG_TAG=next"), variable("npm_config_before=" + daysAgo(5)),
+			file(".npmrc", "min-release-age=3\nmin-release-age-exclude[]=@acme/*\n"),
+		},
+	}, realtool.Find(t, "npm"))
+}
+
+func TestPNPM(t *testing.T) {
+	runJS(t, jsManager{
+		name: intent.PNPM, abbreviates: true, execVerb: "dlx",
+		add:    []string{"pnpm * add", "pnpm add", "pnpm i", "pnpm * install"},
+		exec:   []string{"pnpm * dlx", "pnpx", "pnpm --package=old-lib dlx", "pnpm --config.minimum-release-age=4320 dlx"},
+		create: []string{"pnpm * create"},
+		settings: []oracle.Line{
+			file("pnpm-workspace.yaml", "minimumReleaseAge: 4320\n"), file(".npmrc", "minimum-release-age=4320\n"),
+			file("pnpm-workspace.yaml", "minimumReleaseAge: 4320\nminimumReleaseAgeExclude:\n  - '@acme/*'\n"),
+			file("pnpm-workspace.yaml", "minimumReleaseAge: 0\n"), file(".npmrc", "tag=next\n"), file(".npmrc", "before="+daysAgo(5)),
+			variable("pnpm_config_minimum_release_age=4320"), variable("npm_config_minimum_release_age=4320"),
+		},
+	}, realtool.Find(t, "pnpm"), "PNPM_HOME={{home}}/pnpm", "CI=true", "pnpm_config_fetch_retries=0")
+}
+
+func TestYarn(t *testing.T) {
+	program := optional(t, "yarn")
+	yarn := jsManager{
+		name: intent.Yarn, execVerb: "dlx",
+		add: []string{"yarn * add", "yarn add", "yarn global add"}, create: []string{"yarn create"},
+		settings: []oracle.Line{
+			file(".yarnrc.yml", "npmMinimalAgeGate: 3d\n"), file(".yarnrc.yml", "npmMinimalAgeGate: 0\n"),
+			file(".yarnrc.yml", "npmMinimalAgeGate: 4320\nnpmPreapprovedPackages: ['@acme/*']\n"),
+			variable("YARN_NPM_MINIMAL_AGE_GATE=4320"), file(".npmrc", "tag=next\n"),
+		},
+	}
+	if !strings.HasPrefix(output(t, program, "--version"), "1.") {
+		// Berry refuses the options of Yarn 1, so such lines would show nothing.
+		known := output(t, program, "--clipanion=definitions")
+		for _, flag := range managers.Flags(intent.Yarn, "dlx") {
+			if !strings.Contains(known, "--"+flag.Names[0]) && flag.Names[0] != "cwd" {
+				yarn.never += " " + flag.Names[0]
+			}
+		}
+		yarn.add, yarn.exec = []string{"yarn add", "yarn * add"}, []string{"yarn dlx", "yarn dlx -p old-lib", "yarn -p old-lib dlx"}
+	}
+	runJS(t, yarn, program)
+}
+
+func TestBun(t *testing.T) {
+	runJS(t, jsManager{
+		name: intent.Bun, execVerb: "x", never: "analyze",
+		add:    []string{"bun * add", "bun a", "bun i", "bun install"},
+		exec:   []string{"bunx", "bun * x", "bun --package=old-lib x", "bunx -p old-lib"},
+		create: []string{"bun create", "bun c"},
+		settings: []oracle.Line{
+			file("bunfig.toml", "[install]\nminimumReleaseAge = 259200\n"), file(".npmrc", "tag=next\n"),
+			file("bunfig.toml", "[install]\nminimumReleaseAge = 259200\nminimumReleaseAgeExcludes = ['fresh-lib']\n"),
+			file("~/.bunfig.toml", "[install]\nminimumReleaseAge = 259200\n"),
+		},
+	}, optional(t, "bun"), "NPM_CONFIG_REGISTRY={{world}}/npm/", "DO_NOT_TRACK=1")
+}
+
+func TestDeno(t *testing.T) {
+	runJS(t, jsManager{
+		name: intent.Deno, execVerb: "x", prefix: "npm:",
+		add:    []string{"deno add", "deno install", "deno i", "deno -q add"},
+		exec:   []string{"deno x -y", "deno run", "deno x -y -p old-lib"},
+		create: []string{"deno create -y"},
+		settings: []oracle.Line{
+			file("deno.json", `{"minimumDependencyAge": "P3D"}`), file("deno.jsonc", `{"minimumDependencyAge": 0, /* off */}`),
+			file("deno.json", `{"minimumDependencyAge": {"age": 4320, "exclude": ["npm:fresh-lib"]}}`),
+			file(".npmrc", "min-release-age=3\n"), variable("NPM_CONFIG_MIN_RELEASE_AGE=0"),
+		},
+	}, optional(t, "deno"), "NPM_CONFIG_REGISTRY={{world}}/npm/", "JSR_URL={{world}}/jsr/", "DENO_NO_UPDATE_CHECK=1")
+}
+
+// hasFlag returns the option that has a name, in curfew's table for a command.
+func hasFlag(manager intent.Manager, verb, name string) (intent.Flag, bool) {
+	for _, flag := range slices.Backward(managers.Flags(manager, verb)) {
+		if slices.Contains(flag.Names, name) {
+			return flag, true
+		}
+	}
+	return intent.Flag{}, false
+}
