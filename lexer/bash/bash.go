@@ -9,6 +9,8 @@
 package bash
 
 import (
+	"slices"
+
 	plexer "github.com/alecthomas/participle/v2/lexer"
 
 	"curfew/lexer"
@@ -49,7 +51,7 @@ type scanner struct {
 	Input
 	Config
 	tokens   []plexer.Token
-	heredocs []heredoc // those whose bodies start at the next line end
+	heredocs []heredoc // those whose bodies start at the next line end, in the order of their tokens
 }
 
 // run turns the panics that end a scan into its error.
@@ -86,6 +88,34 @@ func (s *scanner) emit(kind plexer.TokenType, value string, start int) {
 func (s *scanner) collapse(first int, kind plexer.TokenType, value string) {
 	s.tokens[first] = lexer.NewToken(kind, value, s.tokens[first].Pos.Offset, s.endOffset())
 	s.tokens = s.tokens[:first+1]
+	s.forgetHeredocs(first)
+}
+
+// forgetHeredocs drops the heredocs whose tokens, from index first on, are gone.
+func (s *scanner) forgetHeredocs(first int) {
+	for n := len(s.heredocs); n > 0 && s.heredocs[n-1].token >= first; n-- {
+		s.heredocs = slices.Clip(s.heredocs[:n-1])
+	}
+}
+
+// attempt runs scan, and takes it all back if scan returns false or meets a
+// syntax error. What is taken back has still been paid for, which bounds
+// attempts within attempts.
+func (s *scanner) attempt(scan func() bool) (kept bool) {
+	before, depth := *s, s.Budget.Depth()
+	defer func() {
+		fault := recover()
+		if _, isSyntax := fault.(*lexer.SyntaxError); fault != nil && !isSyntax {
+			panic(fault)
+		}
+		if !kept {
+			s.Budget.SpendBytes(max(before.Remaining()-s.Remaining(), 0))
+			s.Budget.Unwind(depth)
+			before.tokens = s.tokens[:len(before.tokens)]
+			*s = before
+		}
+	}()
+	return scan()
 }
 
 func (s *scanner) last() *plexer.Token { return &s.tokens[len(s.tokens)-1] }

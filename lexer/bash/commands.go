@@ -1,6 +1,8 @@
 package bash
 
 import (
+	"strings"
+
 	plexer "github.com/alecthomas/participle/v2/lexer"
 )
 
@@ -16,21 +18,28 @@ const (
 type place uint8
 
 const (
-	atStart       place = iota // a command may start, and none has since the last separator
-	afterPipe                  // likewise, but "time" is a program here
-	afterPrefix                // after ! or time
-	afterCompound              // after fi, done, } and their kin, where only a reserved word may follow
-	inAssignments              // among the assignments and redirections before a program
-	afterProgram               // after the first word, which may yet name a function
+	atStart        place = iota // a command may start, and none has since the last separator
+	afterPipe                   // likewise, but "time" is a program here
+	afterCoproc                 // likewise, but neither a function nor a pipeline may follow
+	afterPrefix                 // after ! or time
+	afterCompound               // after fi, done, } and their kin, where only a reserved word may follow
+	inRedirections              // after nothing but redirections
+	inAssignments               // among the assignments before a program
+	// inLateAssignments follows a redirection that follows an assignment. There
+	// bash still assigns, but knows no arrays and no aliases.
+	inLateAssignments
+	afterProgram // after the first word, which may yet name a function
 	inArguments
 	inDeclaration // among the arguments of declare and its kin, which may assign arrays
 )
 
-func (p place) wantsCommand() bool { return p <= afterPipe }
+func (p place) wantsCommand() bool { return p <= afterCoproc }
 
 func (p place) allowsReserved() bool { return p <= afterCompound }
 
-func (p place) allowsAssignment() bool { return p <= inAssignments }
+func (p place) allowsAlias() bool { return p <= inAssignments }
+
+func (p place) allowsAssignment() bool { return p <= inLateAssignments }
 
 // A list is the state of one run of commands.
 type list struct {
@@ -54,17 +63,20 @@ func (s *scanner) commands(ending ending) {
 			s.heredocBodies(ending)
 			return
 		case c == ')' && ending == endAtParen && len(l.open) == 0:
-			l.endCommand()
+			if len(s.tokens) == first+1 && s.last().Type == Time {
+				l.endCommand()
+			}
 			return
 		case c == '\n':
+			l.closeAliases()
 			l.lineEnd()
 			if ending == endAtLineEnd && len(l.open) == 0 && !l.unfinished && len(s.tokens) > first {
 				return
 			}
 		default:
 			l.unfinished = false
-			if !l.redirection() && !l.operator() {
-				l.commandWord()
+			if chained := l.closeAliases(); !l.redirection() && !l.operator() {
+				l.commandWord(chained)
 			}
 		}
 	}
@@ -79,6 +91,9 @@ func (l *list) endCommand() {
 }
 
 func (l *list) lineEnd() {
+	if l.place == afterCoproc {
+		l.fail("coproc lacks its command")
+	}
 	l.endCommand()
 	start := l.offset()
 	l.pos++
@@ -198,28 +213,40 @@ func (l *list) emptyParens() bool {
 		return false
 	}
 	l.Input = ahead
-	l.emit(Parens, "()", start)
+	if l.POSIX {
+		l.checkFunctionName()
+		l.emit(LooseParens, "()", start)
+	} else {
+		l.emit(Parens, "()", start)
+	}
 	l.place, l.unfinished = atStart, true
 	return true
 }
 
+// checkFunctionName holds the last word to what POSIX allows a function to be called.
+func (l *list) checkFunctionName() {
+	const specialBuiltins = " break continue eval exec exit export local readonly return set shift times trap unset "
+	if name := l.last(); name.Type != Word || !isName(name.Value) || strings.Contains(specialBuiltins, " "+name.Value+" ") {
+		l.fail("a function cannot have that name")
+	}
+}
+
 // commandWord scans a word of a command, which its place may make an
-// assignment, an alias or a reserved word.
-func (l *list) commandWord() {
-	chained := l.closeAliases()
+// assignment, an alias or a reserved word. chained says that it follows an
+// alias whose text ends in a blank.
+func (l *list) commandWord(chained bool) {
 	start := l.offset()
 	if l.place == afterProgram && takesArrays(l.last()) {
 		l.place = inDeclaration
 	}
 	if l.word(l.place) == Assign && l.place != inDeclaration {
-		l.place = inAssignments
+		l.place = max(l.place, inAssignments)
 		return
 	}
 	if word := l.last(); word.Type == Word {
-		kind, reserved := reservedWord(word.Value, l.POSIX)
-		reserved = reserved && l.place.allowsReserved() && (kind != Time || l.place != afterPipe)
+		kind, reserved := l.reservedHere(word.Value)
 		// Outside POSIX mode even a reserved word may be an alias.
-		if (chained || l.place.allowsAssignment()) && (!reserved || !l.POSIX) && l.expandAlias(start) {
+		if (chained || l.place.allowsAlias()) && (!reserved || !l.POSIX) && l.expandAlias(start) {
 			l.chainAlias(chained)
 			return
 		}
@@ -230,11 +257,28 @@ func (l *list) commandWord() {
 		}
 	}
 	switch {
-	case l.place.allowsAssignment():
+	case l.place == afterCoproc:
+		l.place = inDeclaration // the word might have been a name, so an array may follow
+	case l.place.allowsAlias():
 		l.place = afterProgram
-	case l.place == afterProgram:
+	case l.place != inDeclaration:
 		l.place = inArguments
 	}
+}
+
+// reservedHere returns the type of a word that is reserved in the present place.
+func (l *list) reservedHere(word string) (kind plexer.TokenType, reserved bool) {
+	if !l.place.allowsReserved() {
+		return 0, false
+	}
+	kind, reserved = reservedWord(word, l.POSIX)
+	switch {
+	case kind == Time && (l.place == afterPipe || l.place == afterCoproc):
+		return 0, false
+	case l.place == afterCoproc && (kind == Coproc || kind == Function), l.POSIX && l.place == afterPrefix && kind == Bang:
+		l.fail("unexpected " + word)
+	}
+	return kind, reserved
 }
 
 // chainAlias makes the first word of an alias's text a candidate in turn, where

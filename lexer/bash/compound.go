@@ -61,6 +61,15 @@ func (s *scanner) keyword(kind plexer.TokenType, word string) bool {
 	return true
 }
 
+// aliasedKeyword scans a reserved word that comes next, or that an alias starts with.
+func (s *scanner) aliasedKeyword(kind plexer.TokenType, word string) bool {
+	return s.keyword(kind, word) || s.Alias != nil && s.attempt(func() bool {
+		start := s.offset()
+		s.plainWord()
+		return s.last().Type == Word && s.expandAlias(start) && s.aliasedKeyword(kind, word)
+	})
+}
+
 // atWord steps over blanks and reports whether a word starts there.
 func (s *scanner) atWord() bool {
 	s.skipBlanks()
@@ -87,12 +96,16 @@ func (s *scanner) name() {
 func (l *list) forHead() {
 	arithmetic := l.last().Value == "for" && !l.POSIX
 	if l.skipBlanks(); !arithmetic || !l.arithmeticCommand() {
-		l.name()
-		l.skipBlanks()
-		if !l.at(";") {
-			l.skipLines()
+		if l.name(); l.POSIX && !isName(l.last().Value) {
+			l.fail("a loop variable cannot have that name")
 		}
-		if l.keyword(In, "in") {
+		l.skipBlanks()
+		if l.at("\n") {
+			if l.skipLines(); !l.POSIX && l.at(";") {
+				l.fail("unexpected ;")
+			}
+		}
+		if l.aliasedKeyword(In, "in") {
 			for l.atWord() {
 				l.plainWord()
 			}
@@ -101,7 +114,7 @@ func (l *list) forHead() {
 	l.skipBlanks()
 	l.accept(";")
 	l.skipLines()
-	if !l.keyword(Do, "do") && (l.POSIX || !l.keyword(LBrace, "{")) {
+	if !l.aliasedKeyword(Do, "do") && (l.POSIX || !l.keyword(LBrace, "{")) {
 		l.fail("do is missing")
 	}
 	l.push(For)
@@ -110,7 +123,7 @@ func (l *list) forHead() {
 func (l *list) caseHead() {
 	l.push(Case)
 	l.plainWord()
-	if l.skipLines(); !l.keyword(In, "in") {
+	if l.skipLines(); !l.aliasedKeyword(In, "in") {
 		l.fail("in is missing")
 	}
 	l.casePatterns()
@@ -138,36 +151,38 @@ func (l *list) casePatterns() {
 	l.place = atStart
 }
 
-// coprocName scans the name that a coprocess may have before a compound command.
+// coprocName scans the word that names a coprocess, which only a compound
+// command after it tells from a program.
 func (l *list) coprocName() {
-	l.place = afterPipe
-	l.skipBlanks()
-	ahead, start := l.Input, l.offset()
-	name := ahead.take(isNamePart)
-	ahead.skipBlanks()
-	next := ahead.take(func(c int) bool { return !endsWord(c) })
-	_, nameReserved := reservedWord(name, false)
-	kind, reserved := reservedWord(next, false)
-	if name != "" && !nameReserved && (reserved && kind != Time || next == "" && ahead.peek() == '(') {
-		l.take(isNamePart)
-		l.emit(Name, name, start)
-	}
+	l.place = afterCoproc
+	l.attempt(func() bool {
+		if !l.atWord() || l.atReserved() {
+			return false
+		}
+		l.emit(Name, "", l.offset())
+		isAssignment := l.word(atStart) == Assign
+		l.skipBlanks()
+		return !isAssignment && (l.atReserved() || l.peek() == '(')
+	})
+}
+
+// atReserved reports whether a reserved word other than "time" comes next.
+func (s *scanner) atReserved() bool {
+	ahead := s.Input
+	kind, reserved := reservedWord(ahead.take(func(c int) bool { return !endsWord(c) }), false)
+	return reserved && kind != Time
 }
 
 // arithmeticCommand scans (( )). Where the parentheses do not close as a pair,
 // they open two subshells, and nothing is scanned.
 func (s *scanner) arithmeticCommand() bool {
-	before, first, heredocs, start := s.Input, len(s.tokens), s.heredocs, s.offset()
-	if !s.accept("((") {
-		return false
-	}
-	s.emit(ArithStart, "((", start)
-	s.withoutAliases(func() { s.parts(inArithmetic) })
-	if s.accept("))") {
+	return s.at("((") && s.attempt(func() bool {
+		start := s.offset()
+		s.accept("((")
+		s.emit(ArithStart, "((", start)
+		s.withoutAliases(func() { s.parts(inArithmetic) })
+		closed := s.accept("))")
 		s.emit(Close, "", s.offset())
-		return true
-	}
-	s.Budget.SpendBytes(before.Remaining() - s.Remaining())
-	s.Input, s.tokens, s.heredocs = before, s.tokens[:first], heredocs
-	return false
+		return closed
+	})
 }

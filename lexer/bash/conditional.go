@@ -69,11 +69,13 @@ func (l *list) operand() {
 
 // regexOperand scans the word after =~, in which | and parentheses are text.
 func (l *list) regexOperand() {
-	if l.skipWord("]]") || endsWord(l.peek()) && !l.at("(") && !l.at("|") {
+	if l.skipWord("]]") || endsWord(l.peek()) && !l.at("(") && !l.at("|") && !l.at("&&") && !l.at(")") {
 		l.fail("an operand is missing after =~")
 	}
 	l.emit(WordOpen, "", l.offset())
-	l.parts(inRegex)
+	for l.parts(inRegex); l.group(); {
+		l.parts(inRegex)
+	}
 	l.emit(Close, "", l.offset())
 }
 

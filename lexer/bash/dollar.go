@@ -1,10 +1,11 @@
 package bash
 
 import (
-	"slices"
 	"strings"
 
 	plexer "github.com/alecthomas/participle/v2/lexer"
+
+	"curfew/lexer"
 )
 
 // specialParameters are those whose name is one byte that is no letter.
@@ -13,31 +14,77 @@ const specialParameters = "@*#?-$!0123456789"
 // dollar scans whatever starts with "$".
 func (s *scanner) dollar(in context, start int) {
 	s.pos++
-	dollarQuotes := !s.POSIX && in.quotes != noQuotes
+	dollarQuotes := !s.POSIX && in.quotes != noQuotes && in.dollars != heredocDollars
 	switch c := s.peek(); {
 	case isNameStart(c):
 		s.emit(Variable, s.take(isNamePart), start)
 	case c != eof && strings.IndexByte(specialParameters, byte(c)) >= 0:
 		s.pos++
 		s.emit(Variable, s.text[s.pos-1:s.pos], start)
-	case s.accept("{"):
-		s.parameter(in, start)
+	case c == '{':
+		s.bracketed(in, start, func() { s.parameter(in, start) })
+	case s.POSIX && s.accept("(("):
+		s.posixArithmetic(start)
 	case s.at("(("):
 		s.arithmetic(start)
 	case s.accept("("):
 		s.substitution("$(", start)
-	case !s.POSIX && s.accept("["):
-		s.enclosed(ArithOpen, inOldArith, start)
+	case c == '[' && !s.POSIX:
+		s.bracketed(in, start, func() { s.enclosed(ArithOpen, inOldArith, start) })
 	case dollarQuotes && s.accept("'"):
-		text, closed := s.dollarQuoted()
-		if !closed {
-			s.fail("a $' is not closed")
-		}
-		s.emit(Quoted, text, start)
+		s.dollarQuotes(in, start)
 	case dollarQuotes && c == '"':
-		s.doubleQuotes(start)
+		s.doubleQuotes(in, start)
 	default:
 		s.emitText(in, "$", start)
+	}
+}
+
+// bracketed steps over the bracket of ${ or $[, and lets scan do the rest. Where
+// bash counts parentheses, one that would upset the count is only text.
+func (s *scanner) bracketed(in context, start int, scan func()) {
+	if in.dollars != looseDollars || s.POSIX {
+		s.pos++
+		scan()
+		return
+	}
+	if !s.attempt(func() bool {
+		first := len(s.tokens)
+		s.pos++
+		scan()
+		s.Budget.SpendBytes(len(s.tokens) - first)
+		return balanced(s.tokens[first:])
+	}) {
+		s.emitText(in, "$", start)
+	}
+}
+
+// balanced reports whether the unquoted parentheses in tokens pair up.
+func balanced(tokens []plexer.Token) bool {
+	depth := 0
+	for i := range tokens {
+		token := &tokens[i]
+		// Plain text covers as many bytes as it has, and text in quotes more.
+		if start, end := lexer.Bounds(token); token.Type != Literal && (token.Type != Quoted || end-start != len(token.Value)) {
+			continue
+		}
+		if depth += strings.Count(token.Value, "(") - strings.Count(token.Value, ")"); depth < 0 {
+			return false
+		}
+	}
+	return depth == 0
+}
+
+// dollarQuotes scans what follows $'. In "${x:-$'…'}" bash expands what it has decoded.
+func (s *scanner) dollarQuotes(in context, start int) {
+	text, closed := s.dollarQuoted()
+	switch {
+	case !closed:
+		s.fail("a $' is not closed")
+	case in.quotes == softQuotes:
+		s.emit(Template, text, start)
+	default:
+		s.emit(Quoted, text, start)
 	}
 }
 
@@ -63,15 +110,24 @@ func (s *scanner) arithmetic(start int) {
 			return
 		}
 		s.enclosed(ArithOpen, inArithmetic, start)
-		s.deferCommand(first, s.text[from:s.pos-1])
+		s.collapse(first, Backquote, s.text[from:s.pos-1])
 	})
 }
 
-// deferCommand replaces the tokens from index first on with a command that is
-// parsed when it runs.
-func (s *scanner) deferCommand(first int, command string) {
-	s.heredocs = slices.DeleteFunc(s.heredocs, func(doc heredoc) bool { return doc.token >= first })
-	s.collapse(first, Backquote, command)
+// posixArithmetic scans what follows $(( as dash does: up to the first )) that
+// closes nothing else, with quotes as plain text.
+func (s *scanner) posixArithmetic(start int) {
+	s.Budget.Descend()
+	s.emit(ArithOpen, "", start)
+	in := inArithmetic
+	in.quotes = noQuotes
+	for s.parts(in); !s.accept("))"); s.parts(in) {
+		start = s.offset()
+		s.pos++
+		s.emit(Quoted, ")", start)
+	}
+	s.emit(Close, "", s.offset())
+	s.Budget.Ascend()
 }
 
 func (s *scanner) atProcessSubstitution() bool {
@@ -83,8 +139,29 @@ func (s *scanner) processSubstitution() bool {
 		return false
 	}
 	start := s.offset()
-	s.substitution(s.acceptAny("<(", ">("), start)
+	opener := s.acceptAny("<(", ">(")
+	if s.peek() != '(' {
+		s.substitution(opener, start)
+		return true
+	}
+	// As with $((, bash only counts parentheses here.
+	s.emit(SubstOpen, opener, start)
+	first, from := len(s.tokens), s.pos
+	s.withoutAliases(func() { s.enclosed(ArithOpen, inArithmetic, start) })
+	s.collapse(first, Deferred, s.text[from:s.pos-1])
+	s.emit(Close, "", s.offset())
 	return true
+}
+
+func (s *scanner) atNestedProcess(in context) bool { return in.processes && s.atProcessSubstitution() }
+
+// nestedProcess scans <( ) inside ${ } or a subscript. In quotes it is only
+// text, though the expansions in that text still happen.
+func (s *scanner) nestedProcess(in context) {
+	first, from := len(s.tokens), s.pos
+	if s.processSubstitution(); in.quoted {
+		s.collapse(first, Template, s.text[from:s.pos])
+	}
 }
 
 // substitution scans the commands after "$(", "<(" or ">(". Its Close holds
@@ -104,7 +181,13 @@ func (s *scanner) substitution(opener string, start int) {
 	if !s.accept(")") {
 		s.fail(opener + " lacks its )")
 	}
-	s.heredocs = append(s.heredocs, outer...)
+	if s.POSIX {
+		s.heredocs = nil // dash leaves their bodies empty
+	}
+	for i := range s.heredocs {
+		s.heredocs[i].depth++
+	}
+	s.heredocs = append(outer, s.heredocs...) //nolint:gocritic // the outer ones come first
 	s.emit(Close, text, s.offset())
 	s.Budget.Ascend()
 }
@@ -117,14 +200,16 @@ func (s *scanner) parameter(outer context, start int) {
 		return
 	}
 	s.Budget.Descend()
-	s.emit(ParamOpen, s.parameterPrefix(), start)
+	prefix := s.parameterPrefix()
+	s.emit(ParamOpen, prefix, start)
 	start = s.offset()
-	s.emit(Name, s.parameterName(), start)
+	name := s.parameterName(s.POSIX)
+	s.emit(Name, name, start)
 	if start = s.offset(); !s.POSIX && s.accept("[") {
 		s.subscript(start)
 	}
 	if s.peek() != '}' {
-		s.parameterOperation(outer)
+		s.parameterOperation(outer, name == "", prefix != "")
 	}
 	s.pos++
 	s.emit(Close, "", s.offset())
@@ -136,7 +221,7 @@ func (s *scanner) inlineCommand(start int) {
 	s.accept("|")
 	first, from := len(s.tokens), s.pos
 	s.withoutAliases(func() { s.enclosed(ParamOpen, inBraces, start) })
-	s.deferCommand(first, s.text[from:s.pos-1])
+	s.collapse(first, Backquote, s.text[from:s.pos-1])
 }
 
 // parameterPrefix steps over the # of ${#name} or the ! of ${!name}. Each is
@@ -147,20 +232,20 @@ func (s *scanner) parameterPrefix() string {
 	if prefix == "" || prefix == "!" && s.POSIX {
 		return ""
 	}
-	if isNamePart(ahead.peek()) || ahead.parameterName() != "" && (ahead.peek() == '}' || prefix == "!") {
+	if isNamePart(ahead.peek()) || ahead.parameterName(s.POSIX) != "" && (ahead.peek() == '}' || prefix == "!") {
 		s.accept(prefix)
 		return prefix
 	}
 	return ""
 }
 
-func (in *Input) parameterName() string {
+func (in *Input) parameterName(posix bool) string {
 	switch c := in.peek(); {
 	case isDigit(c):
 		return in.take(isDigit)
 	case isNameStart(c):
 		return in.take(isNamePart)
-	case c == '$' && (in.at("$(") || in.at("${") || in.at("$'") || in.at("$[")):
+	case c == '$' && !posix && (in.at("$(") || in.at("${") || in.at("$'") || in.at("$[")):
 		return ""
 	case c != eof && strings.IndexByte(specialParameters, byte(c)) >= 0:
 		in.pos++
@@ -188,26 +273,45 @@ func (s *scanner) subscript(start int) {
 	s.emit(Close, "", s.offset())
 }
 
-func (s *scanner) parameterOperation(outer context) {
-	start, in := s.offset(), inBraces
-	op := s.acceptAny(":-", ":=", ":?", ":+", "-", "=", "?", "+")
-	if op != "" && outer.quoted {
-		in.quoted, in.escapes, in.quotes = true, doubleEscapes+"}", softQuotes
+func (s *scanner) parameterOperation(outer context, nameless, prefixed bool) {
+	start, in, op := s.offset(), inBraces, ""
+	if outer.dollars == heredocDollars {
+		in.dollars = heredocDollars
 	}
-	if op == "" {
-		op = s.acceptAny("##", "#", "%%", "%")
-	}
-	if op == "" && !s.POSIX {
-		op = s.acceptAny("//", "/#", "/%", "/", "^^", "^", ",,", ",", ":", "@", "*")
+	if s.POSIX {
+		op = s.posixOperator(nameless, prefixed)
+	} else {
+		op = s.acceptAny(":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%", "//", "/#", "/%", "/", "^^", "^", ",,", ",", ":", "@", "*")
 	}
 	s.emit(Operator, op, start)
-	if op == ":" {
+	switch takesText := strings.ContainsAny(op, "-=?+") || s.POSIX && op == ""; {
+	case takesText && outer.quoted:
+		in.quoted, in.escapes, in.quotes = true, doubleEscapes+"}", softQuotes
+	case op == ":":
 		in.quoted, in.quotes = true, softQuotes
 	}
 	if op == ":" || strings.HasPrefix(op, "/") {
 		s.firstArgument(in, op)
 	}
-	s.argument(in)
+	s.parts(in)
+}
+
+// posixOperator steps over an operator. dash also swallows the byte that it
+// finds in place of a name or an operator, be it a quote or a brace.
+func (s *scanner) posixOperator(nameless, prefixed bool) string {
+	if prefixed {
+		return ""
+	}
+	if !nameless {
+		if op := s.acceptAny(":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%"); op != "" {
+			return op
+		}
+		s.accept(":")
+	}
+	if s.peek() != eof {
+		s.pos++
+	}
+	return ""
 }
 
 // firstArgument scans the pattern of ${name/pattern/text} or the offset of
@@ -218,29 +322,8 @@ func (s *scanner) firstArgument(in context, op string) {
 		s.emit(Literal, "/", start)
 	}
 	in.ends = separator + "}"
-	s.argument(in)
+	s.parts(in)
 	if start := s.offset(); s.accept(separator) {
 		s.emit(Operator, separator, start)
-	}
-}
-
-// argument scans the text after an operator. Unquoted, it may hold a process
-// substitution.
-func (s *scanner) argument(in context) {
-	if in.quoted || s.POSIX {
-		s.parts(in)
-		return
-	}
-	in.ends += "<>"
-	for {
-		if s.parts(in); s.processSubstitution() {
-			continue
-		}
-		start := s.offset()
-		angle := s.acceptAny("<", ">")
-		if angle == "" {
-			return
-		}
-		s.emit(Literal, angle, start)
 	}
 }

@@ -37,10 +37,15 @@ func (in *Input) Rest() string { return in.text[in.pos:] }
 // Remaining returns how many bytes are left.
 func (in *Input) Remaining() int { return len(in.text) - in.pos }
 
+// inAlias reports whether the next byte comes from an alias.
+func (in *Input) inAlias() bool {
+	return len(in.aliases) > 0 && in.Remaining() > in.aliases[0].remaining
+}
+
 // offset returns the position in the original text. All of an alias's text
 // stands where its name stood.
 func (in *Input) offset() int {
-	if len(in.aliases) > 0 && in.Remaining() > in.aliases[0].remaining {
+	if in.inAlias() {
 		return in.aliases[0].start
 	}
 	return in.size - in.Remaining()
@@ -48,7 +53,7 @@ func (in *Input) offset() int {
 
 // endOffset is offset for the end of a token.
 func (in *Input) endOffset() int {
-	if len(in.aliases) > 0 && in.Remaining() > in.aliases[0].remaining {
+	if in.inAlias() {
 		return in.aliases[0].end
 	}
 	return in.size - in.Remaining()
@@ -152,8 +157,11 @@ func (s *scanner) expandAlias(start int) bool {
 	s.tokens = s.tokens[:len(s.tokens)-1]
 	blank := strings.TrimRight(text, " \t") != text
 	s.aliases = append(slices.Clip(s.aliases), openAlias{name, s.Remaining(), start, s.endOffset(), blank})
-	// The added blank ends the last word while the alias still counts as open.
-	s.text, s.pos = text+" "+s.Rest(), 0
+	// The alias's last word ends with it: a 2 there is no descriptor of a > that follows.
+	if text != "" && !endsWord(int(text[len(text)-1])) && !endsInEscape(text) && (s.at("<") || s.at(">") || s.at("(")) {
+		text += " "
+	}
+	s.text, s.pos = text+s.Rest(), 0
 	return true
 }
 
@@ -167,6 +175,10 @@ func isDigit(c int) bool { return '0' <= c && c <= '9' }
 func isNameStart(c int) bool { return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isNamePart(c int) bool { return isNameStart(c) || isDigit(c) }
+
+func isName(text string) bool {
+	return text != "" && !isDigit(int(text[0])) && !strings.ContainsFunc(text, func(c rune) bool { return !isNamePart(int(c)) })
+}
 
 // endsWord reports whether c ends an unquoted word.
 func endsWord(c int) bool {

@@ -1,6 +1,7 @@
 package bash
 
 import (
+	"slices"
 	"strings"
 
 	"curfew/lexer"
@@ -11,6 +12,7 @@ type heredoc struct {
 	token     int // index of the token that will hold the body
 	delimiter string
 	stripTabs bool
+	depth     int // how many substitutions have closed around it
 }
 
 // redirection scans a redirection with its target, if one comes next.
@@ -35,9 +37,11 @@ func (l *list) redirection() bool {
 		l.fileTarget()
 	}
 	switch {
+	case l.place <= inRedirections, l.POSIX && l.place == inAssignments:
+		l.place = inRedirections
 	case l.place.allowsAssignment():
-		l.place = inAssignments
-	case l.place == afterProgram:
+		l.place = inLateAssignments
+	default:
 		l.place = inArguments
 	}
 	return true
@@ -47,7 +51,12 @@ func (l *list) redirection() bool {
 func (s *scanner) descriptor() string {
 	if !s.POSIX && s.accept("{") {
 		if isNameStart(s.peek()) {
-			if name := s.take(isNamePart); s.accept("}") {
+			name := s.take(isNamePart)
+			if s.accept("[") {
+				s.take(func(c int) bool { return !endsWord(c) && c != ']' && c != '`' })
+				s.accept("]")
+			}
+			if s.accept("}") {
 				return name
 			}
 		}
@@ -102,14 +111,19 @@ func (s *scanner) fileTarget() {
 func (s *scanner) heredocDelimiter(stripTabs bool) {
 	s.skipBlanks()
 	first, from := len(s.tokens), s.pos
-	s.withoutAliases(s.fileTarget)
+	if s.POSIX && s.atWord() {
+		s.emit(WordOpen, "", s.offset())
+		s.parts(context{ends: wordEnds, dollars: noDollars})
+	} else {
+		s.withoutAliases(s.fileTarget)
+	}
 	source := Input{text: s.text[from:s.pos]}
 	delimiter, quoted := source.removeQuotes(s.POSIX)
 	s.collapse(first, Template, "")
 	if quoted {
 		s.last().Type = Heredoc
 	}
-	s.heredocs = append(s.heredocs, heredoc{first, delimiter, stripTabs})
+	s.heredocs = append(s.heredocs, heredoc{token: first, delimiter: delimiter, stripTabs: stripTabs})
 }
 
 // removeQuotes returns a delimiter without its quotes. Nothing in it is expanded.
@@ -141,12 +155,53 @@ func (in *Input) removeQuotes(posix bool) (text string, quoted bool) {
 
 // heredocBodies reads the bodies that start on this line.
 func (s *scanner) heredocBodies(ending ending) {
-	for _, doc := range s.heredocs {
-		token, start := &s.tokens[doc.token], s.offset()
-		body, end := s.heredocBody(doc, token.Type == Template, ending)
-		*token = lexer.NewToken(token.Type, body, start, max(start, end))
-	}
+	pending := slices.Clone(s.heredocs)
 	s.heredocs = nil
+	// Versions of bash differ on whether a body may lie in an alias's text.
+	// With an empty body, the lines count as commands either way.
+	if !s.POSIX && s.inAlias() {
+		return
+	}
+	slices.SortStableFunc(pending, func(a, b heredoc) int { return b.depth - a.depth })
+	for _, doc := range pending {
+		kind, start := s.tokens[doc.token].Type, s.offset()
+		var body string
+		var end int
+		if s.POSIX {
+			body, end = s.posixHeredocBody(doc, kind == Template)
+		} else {
+			body, end = s.heredocBody(doc, kind == Template, ending)
+		}
+		s.tokens[doc.token] = lexer.NewToken(kind, body, start, max(start, end))
+	}
+}
+
+// posixHeredocBody reads a body as dash does, which parses it on the way: a
+// line inside a substitution, or one with a continuation, is never the delimiter.
+func (s *scanner) posixHeredocBody(doc heredoc, expands bool) (body string, end int) {
+	var b strings.Builder
+	inLine := inTemplate
+	inLine.ends = "\n"
+	for end = s.offset(); !s.Done(); end = s.offset() {
+		if expands {
+			s.peek()
+		}
+		for doc.stripTabs && strings.HasPrefix(s.Rest(), "\t") {
+			s.pos++
+		}
+		from, first := s.pos, len(s.tokens)
+		if s.line() == doc.delimiter {
+			break
+		}
+		if expands {
+			s.pos = from
+			s.withoutAliases(func() { s.parts(inLine) })
+			s.tokens = s.tokens[:first]
+			s.line()
+		}
+		b.WriteString(s.text[from:s.pos])
+	}
+	return b.String(), end
 }
 
 // heredocBody reads up to the delimiter's line, or else to the end of the text.
@@ -154,19 +209,19 @@ func (s *scanner) heredocBody(doc heredoc, joinLines bool, ending ending) (body 
 	var b strings.Builder
 	for end = s.offset(); !s.Done(); end = s.offset() {
 		before := s.Input
-		line, joined := s.heredocLine(joinLines)
-		if line == doc.delimiter && (!joined || !s.POSIX) {
+		line := s.heredocLine(joinLines)
+		if line == doc.delimiter {
 			break
 		}
 		if doc.stripTabs {
 			line = strings.TrimLeft(line, "\t")
 		}
 		rest, starts := strings.CutPrefix(line, doc.delimiter)
-		if starts && rest == "" && (!joined || !s.POSIX) {
+		if starts && rest == "" {
 			break
 		}
 		// Inside $( ), bash also takes "EOF)" for the end.
-		if starts && ending == endAtParen && !s.POSIX && strings.Contains(rest, ")") {
+		if starts && ending == endAtParen && strings.Contains(rest, ")") {
 			s.Input = before
 			for doc.stripTabs && s.accept("\t") {
 				continue
@@ -180,21 +235,20 @@ func (s *scanner) heredocBody(doc heredoc, joinLines bool, ending ending) (body 
 	return b.String(), end
 }
 
-// heredocLine reads one line of a body. joined says that it is several lines
-// put together, which dash never takes for the delimiter.
-func (s *scanner) heredocLine(joinLines bool) (line string, joined bool) {
+// heredocLine reads one line of a body, with its continuations if joinLines is set.
+func (s *scanner) heredocLine(joinLines bool) (line string) {
 	if joinLines {
 		s.peek()
 	}
 	if line = s.line(); !joinLines || !endsInEscape(line) {
-		return line, false
+		return line
 	}
 	var b strings.Builder
 	for ; endsInEscape(line) && !s.Done(); line = s.line() {
 		b.WriteString(line[:len(line)-1])
 	}
 	b.WriteString(line)
-	return b.String(), true
+	return b.String()
 }
 
 func endsInEscape(line string) bool {

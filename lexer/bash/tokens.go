@@ -19,6 +19,7 @@ const (
 	Template                          // text that is expanded only when the command runs
 	Variable                          // $name
 	Backquote                         // a command that is parsed only when it runs
+	Deferred                          // likewise, inside <( ) or >( )
 	QuoteOpen                         // "
 	ParamOpen                         // ${, with ! or # as its value
 	SubstOpen                         // $( <( >(
@@ -26,7 +27,7 @@ const (
 	IndexOpen                         // [
 	ArrayOpen                         // ( after =
 	Close
-	Name     // of a parameter, a loop variable, a function or a coprocess
+	Name     // of a parameter, a loop variable or a function; before the word that names a coprocess
 	Operator // inside ${ }, or the = of an assignment
 	Assign   // the name that an assignment sets
 
@@ -41,10 +42,11 @@ const (
 	Pipe      // | |&
 	LParen
 	RParen
-	Parens     // () after a function's name
-	CaseEnd    // ;; ;& ;;&
-	ArithStart // (( as a command, matched by a Close
-	Nothing    // the missing command of a lone ! or time
+	Parens      // () after a function's name
+	LooseParens // likewise in POSIX sh, where the body may be any command
+	CaseEnd     // ;; ;& ;;&
+	ArithStart  // (( as a command, matched by a Close
+	Nothing     // the missing command of a lone ! or time
 
 	// Inside [[ ]].
 	Unary  // -f
@@ -74,9 +76,9 @@ const (
 )
 
 // tokenNames follows the order of the constants.
-const tokenNames = `Word WordOpen Literal Quoted Template Variable Backquote QuoteOpen ParamOpen SubstOpen
+const tokenNames = `Word WordOpen Literal Quoted Template Variable Backquote Deferred QuoteOpen ParamOpen SubstOpen
 	ArithOpen IndexOpen ArrayOpen Close Name Operator Assign Descriptor Redirect Heredoc Separator AndOr Pipe
-	LParen RParen Parens CaseEnd ArithStart Nothing Unary Binary Bang Time If Then Elif Else Fi While For In
+	LParen RParen Parens LooseParens CaseEnd ArithStart Nothing Unary Binary Bang Time If Then Elif Else Fi While For In
 	Do Done Case Esac Function Coproc LBrace RBrace TestStart TestEnd`
 
 // Definition returns the lexer for participle.

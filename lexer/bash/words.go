@@ -1,7 +1,6 @@
 package bash
 
 import (
-	"cmp"
 	"strings"
 
 	plexer "github.com/alecthomas/participle/v2/lexer"
@@ -17,7 +16,22 @@ type context struct {
 	// escapes holds what a backslash quotes, or "" for every byte.
 	escapes string
 	quotes  quoting
+	dollars dollars
+	// processes is set where <( and >( nest. They run only if the text is not quoted.
+	processes bool
 }
+
+// A dollars says what the forms that start with $ do in a context.
+type dollars uint8
+
+const (
+	allDollars dollars = iota
+	// looseDollars is where bash finds the end by counting parentheses, even
+	// those inside ${ } and $[ ].
+	looseDollars
+	heredocDollars // $'…' is not decoded
+	noDollars      // they are text, and so are backquotes
+)
 
 // A quoting says what quotes do in a context.
 type quoting uint8
@@ -37,14 +51,14 @@ const (
 
 var (
 	inWord       = context{ends: wordEnds}
-	inRegex      = context{ends: " \t\n;&)<>", opens: '(', shut: ')'}
-	inGroup      = context{ends: ")", opens: '(', shut: ')', unclosed: "( lacks its )"}
+	inRegex      = context{ends: " \t\n;&()<>"}
+	inGroup      = context{ends: ")", opens: '(', shut: ')', unclosed: "( lacks its )", dollars: looseDollars}
 	inDouble     = context{ends: `"`, unclosed: `a " is not closed`, quoted: true, escapes: doubleEscapes, quotes: noQuotes}
-	inTemplate   = context{quoted: true, escapes: "$`\\", quotes: noQuotes}
-	inArithmetic = context{ends: ")", opens: '(', shut: ')', unclosed: "(( lacks its ))", quoted: true, escapes: doubleEscapes, quotes: softQuotes}
+	inTemplate   = context{quoted: true, escapes: "$`\\", quotes: noQuotes, dollars: heredocDollars}
+	inArithmetic = context{ends: ")", opens: '(', shut: ')', unclosed: "(( lacks its ))", quoted: true, escapes: doubleEscapes, quotes: softQuotes, dollars: looseDollars}
 	inOldArith   = context{ends: "]", opens: '[', shut: ']', unclosed: "$[ lacks its ]", quoted: true, escapes: doubleEscapes, quotes: softQuotes}
-	inIndex      = context{ends: "]", opens: '[', shut: ']', unclosed: "[ lacks its ]"}
-	inBraces     = context{ends: "}", unclosed: "${ lacks its }"}
+	inIndex      = context{ends: "]", opens: '[', shut: ']', unclosed: "[ lacks its ]", processes: true}
+	inBraces     = context{ends: "}", unclosed: "${ lacks its }", processes: true}
 )
 
 // word scans one word, and returns the type of its first token.
@@ -76,6 +90,11 @@ func (s *scanner) patternGroup() bool {
 	if !s.ExtGlob || last.Type != Literal || !strings.Contains("?*+@!", last.Value[len(last.Value)-1:]) {
 		return false
 	}
+	return s.group()
+}
+
+// group scans parentheses that are part of a word, if they come next.
+func (s *scanner) group() bool {
 	start := s.offset()
 	if !s.accept("(") {
 		return false
@@ -97,7 +116,7 @@ func (s *scanner) assignment(first int, place place) bool {
 	}
 	name := s.take(isNamePart)
 	if !s.POSIX && place != inDeclaration && s.peek() == '[' {
-		return s.indexedAssignment(first, name)
+		return s.indexedAssignment(first, name, place)
 	}
 	isArray := s.at("=(") || s.at("+=(")
 	if place == inDeclaration && (s.POSIX || !isArray) || !s.at("=") && (s.POSIX || !s.at("+=")) {
@@ -106,17 +125,23 @@ func (s *scanner) assignment(first int, place place) bool {
 	}
 	s.tokens = s.tokens[:first]
 	s.emit(Assign, name, start)
-	s.assignedValue()
+	s.assignedValue(place)
 	return true
 }
 
 // indexedAssignment goes on from the "[" after a name. Blanks inside the
 // brackets do not end the word, even if no "=" follows.
-func (s *scanner) indexedAssignment(first int, name string) bool {
+func (s *scanner) indexedAssignment(first int, name string, place place) bool {
 	s.pos++
 	s.emit(Literal, name+"[", s.tokens[first].Pos.Offset)
-	s.parts(inIndex)
-	s.pos++
+	if place != inLateAssignments {
+		s.parts(inIndex)
+	} else {
+		s.parts(context{ends: wordEnds + "]", opens: '[', shut: ']'})
+	}
+	if !s.accept("]") {
+		return false
+	}
 	if !s.at("=") && !s.at("+=") {
 		s.emit(Literal, "]", s.offset())
 		return false
@@ -124,14 +149,14 @@ func (s *scanner) indexedAssignment(first int, name string) bool {
 	s.tokens[first].Type, s.tokens[first].Value = Assign, name
 	s.tokens[first+1].Type = IndexOpen
 	s.emit(Close, "", s.offset())
-	s.assignedValue()
+	s.assignedValue(place)
 	return true
 }
 
-func (s *scanner) assignedValue() {
+func (s *scanner) assignedValue(place place) {
 	start := s.offset()
 	s.emit(Operator, s.acceptAny("=", "+="), start)
-	if !s.POSIX && s.peek() == '(' {
+	if !s.POSIX && place != inLateAssignments && s.peek() == '(' {
 		s.array()
 		return
 	}
@@ -153,7 +178,7 @@ func (s *scanner) array() {
 		}
 		first := len(s.tokens)
 		s.emit(WordOpen, "", s.offset())
-		if s.peek() != '[' || !s.indexedAssignment(first, "") {
+		if s.peek() != '[' || !s.indexedAssignment(first, "", inAssignments) {
 			s.restOfWord(first)
 		}
 	}
@@ -174,8 +199,8 @@ func (s *scanner) parts(in context) {
 		s.plainText(in, &depth)
 		c, start := s.peek(), s.offset()
 		switch {
-		case c == eof && (in.unclosed != "" || depth > 0):
-			s.fail(cmp.Or(in.unclosed, inGroup.unclosed))
+		case c == eof && in.unclosed != "":
+			s.fail(in.unclosed)
 		case c == '\\':
 			s.escape(in, start)
 		case c == '$':
@@ -185,7 +210,9 @@ func (s *scanner) parts(in context) {
 		case c == '\'' && in.quotes != noQuotes:
 			s.singleQuotes(in, start)
 		case c == '"' && in.quotes != noQuotes:
-			s.doubleQuotes(start)
+			s.doubleQuotes(in, start)
+		case s.atNestedProcess(in):
+			s.nestedProcess(in)
 		default:
 			return
 		}
@@ -198,7 +225,9 @@ func (s *scanner) plainText(in context, depth *int) {
 	text := s.take(func(c int) bool {
 		switch {
 		case isNamePart(c):
-		case c == '\\' || c == '$' || c == '`':
+		case c == '\\', (c == '$' || c == '`') && in.dollars != noDollars:
+			return false
+		case (c == '<' || c == '>') && s.atNestedProcess(in):
 			return false
 		case (c == '\'' || c == '"') && in.quotes != noQuotes:
 			return false
@@ -206,7 +235,7 @@ func (s *scanner) plainText(in context, depth *int) {
 			*depth++
 		case *depth > 0 && c == int(in.shut):
 			*depth--
-		case *depth == 0 && strings.IndexByte(in.ends, byte(c)) >= 0:
+		case (*depth == 0 || in.unclosed == "") && strings.IndexByte(in.ends, byte(c)) >= 0:
 			return false
 		}
 		return true
@@ -254,11 +283,17 @@ func (s *scanner) singleQuotes(in context, start int) {
 	}
 }
 
-func (s *scanner) doubleQuotes(start int) {
-	first := len(s.tokens)
+func (s *scanner) doubleQuotes(outer context, start int) {
+	first, in := len(s.tokens), inDouble
+	switch {
+	case outer.dollars == noDollars:
+		in.dollars = noDollars
+	case outer.quotes == softQuotes && outer.processes && !s.POSIX:
+		in.escapes = "" // as in "${x:-"a\b"}", which gives ab
+	}
 	s.pos++
 	s.emit(QuoteOpen, "", start)
-	s.parts(inDouble)
+	s.parts(in)
 	s.pos++
 	var text strings.Builder
 	for _, token := range s.tokens[first+1:] {
@@ -281,7 +316,7 @@ func (s *scanner) backquote(in context, start int) {
 		}
 		if s.text[s.pos] == '\\' && s.Remaining() > 1 {
 			s.pos++
-			if c := s.text[s.pos]; c != '$' && c != '`' && c != '\\' && (c != '"' || in != inDouble) {
+			if c := s.text[s.pos]; c != '$' && c != '`' && c != '\\' && (c != '"' || in != inDouble && (!s.POSIX || !in.quoted)) {
 				b.WriteByte('\\')
 			}
 		}

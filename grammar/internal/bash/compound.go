@@ -1,7 +1,6 @@
 package bash
 
 import (
-	"cmp"
 	"strings"
 
 	"curfew/ast"
@@ -157,12 +156,21 @@ func (f function) Lower(span ast.Span) ast.Command {
 
 // coproc name { a; }
 type coprocess struct {
-	Name    string  `parser:"Coproc @Name?"`
+	Name    word    `parser:"Coproc (Name @@)?"`
 	Command command `parser:"@@"`
 }
 
 func (c coprocess) Lower(span ast.Span) ast.Command {
-	return &ast.Coprocess{Span: span, Name: cmp.Or(c.Name, "COPROC"), Command: c.Command.Command}
+	lowered := &ast.Coprocess{Span: span, Name: "COPROC", Command: c.Command.Command}
+	if c.Name.Word == nil {
+		return lowered
+	}
+	if name := plainText(c.Name.Word); name != "" {
+		lowered.Name = name
+		return lowered
+	}
+	// bash expands the name, which may run commands. So does a case without arms.
+	return &ast.List{Span: span, Commands: []ast.Command{&ast.Case{Span: c.Name.Span, Word: c.Name.Word}, lowered}}
 }
 
 // ((x = 1 + 2))

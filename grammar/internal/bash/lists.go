@@ -89,8 +89,9 @@ func between(first, last ast.Node) ast.Span {
 
 // CI=1 npm install >log, or name() { …; }
 type call struct {
-	Elements []element `parser:"@@+"`
-	Body     *command  `parser:"(Parens @@)?"`
+	Elements  []element `parser:"@@+"`
+	Body      *command  `parser:"( Parens @@"`
+	LooseBody *command  `parser:"| LooseParens @@ )?"`
 }
 
 func (c call) Lower(span ast.Span) ast.Command {
@@ -110,16 +111,14 @@ func (c call) Lower(span ast.Span) ast.Command {
 		}
 	}
 	switch {
-	case c.Body == nil:
+	case c.Body == nil && c.LooseBody == nil:
 		return lowered
 	case len(c.Elements) > 1:
 		return refuse(span, "unexpected (")
 	}
-	name := ""
-	if parts := lowered.Args[0].Parts; len(parts) == 1 {
-		if literal, ok := parts[0].(*ast.Literal); ok {
-			name = literal.Text
-		}
+	name := plainText(lowered.Args[0])
+	if c.LooseBody != nil {
+		return &ast.Function{Span: span, Name: name, Body: c.LooseBody.Command}
 	}
 	return function{name, *c.Body}.Lower(span)
 }

@@ -60,13 +60,17 @@ func (i *index) lower(span ast.Span) *ast.Word {
 
 // $(a), <(a), >(a)
 type substitution struct {
-	Opener string   `parser:"@SubstOpen"`
-	Body   commands `parser:"@@?"`
-	Text   string   `parser:"@Close"`
+	Opener   string   `parser:"@SubstOpen"`
+	Deferred *string  `parser:"( @Deferred"`
+	Body     commands `parser:"| @@ )?"`
+	Text     string   `parser:"@Close"`
 }
 
 func (s substitution) Lower(span ast.Span) ast.Part {
 	lowered := &ast.Substitution{Span: span, Body: orEmpty(s.Body, span), Text: s.Text}
+	if s.Deferred != nil {
+		lowered.Body, lowered.Text = nil, *s.Deferred
+	}
 	switch s.Opener {
 	case "<(":
 		lowered.Kind = ast.InputFile
@@ -105,6 +109,16 @@ func (a assignment) Lower(span ast.Span) *ast.Assign {
 		}
 	}
 	return lowered
+}
+
+// plainText returns the text of a word that has no quote or expansion, or "".
+func plainText(w *ast.Word) string {
+	if len(w.Parts) == 1 {
+		if literal, ok := w.Parts[0].(*ast.Literal); ok {
+			return literal.Text
+		}
+	}
+	return ""
 }
 
 func wordOf(p ast.Part) *ast.Word { return &ast.Word{Span: p.Pos(), Parts: []ast.Part{p}} }
