@@ -46,3 +46,5 @@ require (
 	golang.org/x/oauth2 v0.35.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
 )
+
+require mvdan.cc/sh/v3 v3.15.0
