@@ -9,7 +9,6 @@ import (
 	"curfew/managers/intent"
 	"curfew/policy/finding"
 	"curfew/policy/internal/config"
-	"curfew/policy/internal/guard"
 	"curfew/registry"
 	"curfew/registry/malware"
 	"curfew/registry/spec"
@@ -18,18 +17,19 @@ import (
 // Describe returns the policy in force in dir, an absolute path. It reads local
 // files only.
 func (j *Judge) Describe(dir string) Description {
-	s := j.survey(dir)
-	d := Description{SchemaVersion: SchemaVersion, Policy: s.policyPath(), Files: []File{}, Lookups: s.lookups()}
+	d := Description{SchemaVersion: SchemaVersion, Files: []File{}, Lookups: Lookups{Scopes: []Scope{}}}
 	roles := [...]string{config.User: "user", config.Project: "project", config.Adopted: "project", config.Nearer: "nearer"}
-	for _, file := range s.Policies.Base() {
-		if file.Role != config.Default {
-			d.Files = append(d.Files, File{Path: s.show(file.Path), Role: roles[file.Role]})
+	v := j.survey(dir, func(s survey) {
+		d.Policy, d.Lookups = s.policyPath(), s.lookups()
+		for _, file := range s.Policies.Base() {
+			if file.Role != config.Default {
+				d.Files = append(d.Files, File{Path: s.show(file.Path), Role: roles[file.Role]})
+			}
 		}
-	}
-	if !s.failed() {
-		d.Values = valuesOf(slices.DeleteFunc(slices.Clone(s.Policies.Base()), func(f *config.File) bool { return f.Role == config.Nearer }))
-	}
-	v := conclude(s.Trace, []*guard.Pass{s.Pass})
+		if !s.failed() {
+			d.Values = valuesOf(slices.DeleteFunc(slices.Clone(s.Policies.Base()), func(f *config.File) bool { return f.Role == config.Nearer }))
+		}
+	})
 	d.Notices, d.Errors = v.Notices, v.Errors
 	return d
 }

@@ -12,7 +12,9 @@ import (
 	"curfew/policy/finding"
 	"curfew/policy/internal/config"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/packages"
 	"curfew/policy/tool"
+	"curfew/registry/spec"
 )
 
 // Call judges a tool call with every guard. It never fails: an error of its own
@@ -77,7 +79,8 @@ func (j *Judge) read(in *guard.Input) {
 }
 
 func readerFor(in *guard.Input) managers.Reader {
-	return managers.Reader{Host: in.Host, Dir: in.Call.Dir, Now: in.Now}
+	usual := func() string { return packages.Usual(in.Lookups, spec.NPM).URL }
+	return managers.Reader{Host: in.Host, Dir: in.Call.Dir, Now: in.Now, NPMRegistry: usual}
 }
 
 func (j *Judge) findPolicies(dir string) *config.Finder {
@@ -122,7 +125,7 @@ func attempt(work func()) (err error) {
 func failure(err error, ask bool) guard.Finding {
 	f := finding.Finding{
 		Code:    finding.InternalError,
-		Message: "curfew failed while checking this call: " + err.Error() + ".",
+		Message: "curfew failed while checking: " + err.Error() + ".",
 		Fix:     "Tell the user that it was not checked in full.",
 	}
 	if ask {

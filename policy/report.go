@@ -63,8 +63,9 @@ func (j *Judge) Screen(dir string, specs []string) Report {
 }
 
 func (j *Judge) report(dir string, specs []string, check func(*guard.Pass)) Report {
-	s := j.survey(dir)
-	err := attempt(func() {
+	report := Report{SchemaVersion: SchemaVersion}
+	v := j.survey(dir, func(s survey) {
+		report.Policy = s.policyPath()
 		reader := readerFor(s.Input)
 		for _, spec := range specs {
 			s.Intents = append(s.Intents, reader.Named(spec))
@@ -75,9 +76,6 @@ func (j *Judge) report(dir string, specs []string, check func(*guard.Pass)) Repo
 		s.noteSettings()
 		check(s.Pass)
 	})
-	if err != nil {
-		s.note(finding.Error, finding.InternalError, "", "curfew failed: "+err.Error()+".", "Tell the user.")
-	}
-	v := conclude(s.Trace, []*guard.Pass{s.Pass})
-	return Report{SchemaVersion: SchemaVersion, Policy: s.policyPath(), Packages: v.Packages, Notices: v.Notices, Errors: v.Errors}
+	report.Packages, report.Notices, report.Errors = v.Packages, v.Notices, v.Errors
+	return report
 }

@@ -26,20 +26,28 @@ type survey struct {
 	base string
 }
 
-func (j *Judge) survey(dir string) survey {
-	in := j.input(tool.Call{Dir: dir})
-	dir = in.Call.Dir
-	in.Policies = j.findPolicies(dir)
-	s := survey{&guard.Pass{Input: in}, in.Policies.RealPath(cmp.Or(j.options.Project, dir))}
-	switch in.Host.Files.Kind(dir) {
-	case host.Dir:
-		s.notePolicies()
-	case host.Missing:
-		s.note(finding.Error, finding.DirectoryNotFound, dir, "The directory "+s.show(dir)+" does not exist.", "Name one that does.")
-	default:
-		s.note(finding.Error, finding.NotADirectory, dir, s.show(dir)+" is not a directory.", "Name a directory.")
+// survey looks at dir, hands the result to work, and returns what both have noted.
+func (j *Judge) survey(dir string, work func(survey)) Verdict {
+	pass := &guard.Pass{Input: j.input(tool.Call{Dir: dir})}
+	dir = pass.Call.Dir
+	err := attempt(func() {
+		pass.Policies = j.findPolicies(dir)
+		s := survey{pass, pass.Policies.RealPath(cmp.Or(j.options.Project, dir))}
+		switch pass.Host.Files.Kind(dir) {
+		case host.Dir:
+			s.notePolicies()
+		case host.Missing:
+			s.note(finding.Error, finding.DirectoryNotFound, dir, "The directory "+s.show(dir)+" does not exist.", "Name one that does.")
+		default:
+			s.note(finding.Error, finding.NotADirectory, dir, s.show(dir)+" is not a directory.", "Name a directory.")
+		}
+		work(s)
+	})
+	if err != nil {
+		f := failure(err, true)
+		pass.Notices = append(pass.Notices, finding.Notice{Level: finding.Error, Code: f.Code, Message: f.Message, Fix: f.Fix})
 	}
-	return s
+	return conclude(pass.Trace, []*guard.Pass{pass})
 }
 
 // failed reports whether nothing can be checked.
@@ -116,10 +124,10 @@ func (s survey) note(level finding.Level, code finding.Code, file, message, fix 
 	}
 }
 
-// policyPath returns the project's policy, or nil if it has none or nothing was checked.
+// policyPath returns the project's policy, or nil if it has none.
 func (s survey) policyPath() *string {
 	main := s.Policies.Base().Main()
-	if main == nil || s.failed() {
+	if main == nil {
 		return nil
 	}
 	return new(s.show(main.Path))

@@ -38,7 +38,8 @@ func (v Verdict) Reason() string {
 func (v Verdict) Context() string {
 	lines := v.lines(finding.Pass)
 	for _, notice := range v.Notices {
-		if notice.Level == finding.Warning {
+		// Data that was there and is damaged must not fail in silence.
+		if notice.Level == finding.Warning || notice.Code == finding.OSVDataUnreadable {
 			lines = append(lines, notice.String())
 		}
 	}

@@ -49,7 +49,7 @@ func TestTheDelayInForce(t *testing.T) {
 		name             string
 		files            files
 		project, dir, at string
-		hours            time.Duration
+		hours            int
 	}{
 		{"no policy", files{"p/.git": ""}, "p", "p", "p", 72},
 		{"absent section", files{"p/curfew.json": `{"version":1}`}, "p", "p", "p", 72},
@@ -74,7 +74,7 @@ func TestTheDelayInForce(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			root := test.files.write(t)
 			set := finder(root, test.project, test.dir).At(root + "/" + test.at)
-			if got, _ := set.Delay("lodash", "1.0.0"); got != test.hours*time.Hour || len(set.Unusable()) > 0 {
+			if got, _ := set.Delay("lodash", "1.0.0"); got != time.Duration(test.hours)*time.Hour || len(set.Unusable()) > 0 {
 				t.Errorf("the delay is %v with %d unusable files, want %d hours", got, len(set.Unusable()), test.hours)
 			}
 		})

@@ -60,7 +60,7 @@ func (in *install) onDisk() bool { return in.Command != nil && in.Command.Origin
 
 // weakening returns what an override does to the policies, or "" if they lose nothing.
 func (in *install) weakening(override intent.Override) string {
-	if isUnknown(override) && in.onDisk() {
+	if override.Unknown && in.onDisk() {
 		return ""
 	}
 	names := override.Names
@@ -86,13 +86,8 @@ func (in *install) weakening(override intent.Override) string {
 	return ""
 }
 
-// isUnknown reports whether a variable that the line sets leaves no delay that can be compared.
-func isUnknown(override intent.Override) bool {
-	return override.Kind == intent.Delay && override.Seconds == nil && override.Setting.Level == intent.Line
-}
-
 func mayOrDoes(override intent.Override, verb string) string {
-	if isUnknown(override) {
+	if override.Unknown {
 		return "has a value that cannot be known, and may " + verb
 	}
 	return verb + "s"

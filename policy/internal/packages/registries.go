@@ -39,7 +39,9 @@ func Usual(lookups guard.Lookups, ecosystem spec.Ecosystem) registry.Endpoint {
 // can write a project's file could otherwise have it vouch for anything.
 func Trusted(lookups guard.Lookups, policies config.Set, ecosystem spec.Ecosystem, named intent.Registry) (registry.Endpoint, bool) {
 	if named.URL == "" {
-		return given(lookups, ecosystem), !named.Unknown
+		endpoint := given(lookups, ecosystem)
+		endpoint.Authorization = named.Authorization.Reveal()
+		return endpoint, !named.Unknown
 	}
 	endpoint := endpointOf(named)
 	if usual := Usual(lookups, ecosystem); usual.Same(endpoint) {

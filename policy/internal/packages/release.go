@@ -94,7 +94,7 @@ func (w *want) judgeRelease() {
 		} else if old := w.in.pass.Now.Sub(release.Published); old < delay {
 			ready := release.Published.Add(delay + time.Minute - 1).UTC().Format("2006-01-02 15:04 UTC")
 			w.add(finding.TooYoung, finding.Deny, "is "+age(old)+" old and "+w.in.policy(by)+" needs "+lasting(delay),
-				"It will be old enough at "+ready+".")
+				release.Version+" will be old enough at "+ready+".")
 		}
 	}
 	w.judgeScripts()
@@ -109,7 +109,7 @@ func (w *want) judgeRelease() {
 	}
 }
 
-const onlyTheUser = "Only the user can approve that."
+const onlyTheUser = "Only the user can approve code that runs on install."
 
 func (w *want) judgeScripts() {
 	release := w.result.Release
