@@ -1,0 +1,107 @@
+// Package sh puts bash and dash before the oracle: the productions that their
+// programs are made from, and the sandbox in which those run.
+package sh
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	plexer "github.com/alecthomas/participle/v2/lexer"
+
+	"curfew/corpus/internal/generate"
+	"curfew/corpus/internal/oracle"
+	"curfew/expand/trace"
+	"curfew/lexer"
+	"curfew/lexer/bash"
+)
+
+//go:embed productions standins
+var embedded embed.FS
+
+// Bash returns bash as a judge of curfew's reading of bash.
+func Bash() (oracle.Shell, error) { return shell("bash", "bash", trace.Bash) }
+
+// Dash returns dash as a judge of curfew's reading of POSIX sh.
+func Dash() (oracle.Shell, error) { return shell("dash", "posix", trace.POSIX) }
+
+func shell(name, dialect string, reading trace.Shell) (oracle.Shell, error) {
+	folder, err := fs.Sub(embedded, "productions")
+	if err != nil {
+		return oracle.Shell{}, err
+	}
+	grammar, err := generate.Load(folder, []string{"bash", "posix"}, filters())
+	posix := reading == trace.POSIX
+	return oracle.Shell{
+		Name: name, Grammar: grammar, Dialect: dialect, Terminals: terminals(posix),
+		NewSandbox: func(dir string) (oracle.Sandbox, error) { return newSandbox(dir, name, reading) },
+		Scan:       func(line string) []string { return scan(line, posix) },
+	}, err
+}
+
+func filters() map[string]generate.Filter {
+	quote := func(open, shut string, escapes ...string) generate.Filter {
+		replacer := strings.NewReplacer(escapes...)
+		return func(text string, _ *generate.Program) string { return open + replacer.Replace(text) + shut }
+	}
+	return map[string]generate.Filter{
+		"single":    quote(`'`, `'`, `'`, `'\''`),
+		"double":    quote(`"`, `"`, `\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`"),
+		"dollar":    quote(`$'`, `'`, `\`, `\\`, `'`, `\'`, "\n", `\n`, "m", `\x6d`, ";", `\073`),
+		"heredoc":   quote("", "", `\`, `\\`, `$`, `\$`, "`", "\\`"),
+		"backquote": quote("", "", `\`, `\\`, "`", "\\`"),
+		"file":      toFile,
+	}
+}
+
+// toFile puts text in a file of the project, and returns the file's name.
+func toFile(text string, program *generate.Program) string {
+	if program.Files == nil {
+		program.Files = map[string]string{}
+	}
+	name := fmt.Sprintf("disk%d.sh", len(program.Files)+1)
+	program.Files[name] = text
+	return name
+}
+
+const terminalPrefix = "token "
+
+// terminals names the tokens that a dialect has. The grammar is LL(1), so each
+// of its productions and alternatives starts with a token of its own.
+func terminals(posix bool) []string {
+	absent := []plexer.TokenType{bash.LooseParens}
+	if posix {
+		absent = []plexer.TokenType{
+			bash.Deferred, bash.IndexOpen, bash.ArrayOpen, bash.Parens, bash.ArithStart, bash.Nothing, bash.Unary,
+			bash.Binary, bash.Time, bash.Function, bash.Coproc, bash.TestStart, bash.TestEnd,
+		}
+	}
+	var names []string
+	for name, kind := range bash.Definition().Names {
+		if !slices.Contains(absent, kind) {
+			names = append(names, terminalPrefix+name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// scan names the tokens of a line, up to its first fault.
+func scan(line string, posix bool) []string {
+	var names []string
+	kinds := plexer.SymbolsByRune(bash.Definition())
+	config := bash.Config{POSIX: posix, Budget: new(lexer.Budget)}
+	for input := bash.NewInput(line); !input.Done(); {
+		tokens, rest, err := bash.Command(input, config)
+		if err != nil {
+			break
+		}
+		for _, token := range tokens {
+			names = append(names, terminalPrefix+kinds[token.Type])
+		}
+		input = rest
+	}
+	return names
+}
