@@ -59,10 +59,11 @@ func (r Reader) Read(t *trace.Trace) []intent.Intent {
 // Launch says what further commands a program starts: the scripts of a manifest,
 // the tool that npx runs, the command in a container. It is a [trace.Launcher].
 func (r Reader) Launch(command *trace.Command) []trace.Launch {
-	if manager, call := find(r.line(nil), command); call != nil && manager.Launch != nil {
+	line := r.line(nil)
+	if manager, call := find(line, command); call != nil && manager.Launch != nil {
 		return manager.Launch(call)
 	}
-	return slices.Concat(containers.Launch(command), node.Corepack(command))
+	return slices.Concat(containers.Launch(command), node.Corepack(command), node.RunOption(line, command))
 }
 
 func (r Reader) line(t *trace.Trace) *core.Line {

@@ -50,7 +50,7 @@ func (r Reader) Lookups() intent.Lookups {
 	}
 	lookups.NPM = registryOf("any")
 	probe := &trace.Command{Args: trace.Texts("npm"), Dir: trace.Text(r.Dir), Files: r.Host.Files}
-	for _, scope := range npm.Scopes(npm.Manager.Call(r.line(nil), probe)) {
+	for _, scope := range npm.Scopes(r.line(nil).Call(probe)) {
 		if registry := registryOf(scope + "/any"); registry.Scope != "" {
 			lookups.Scopes = append(lookups.Scopes, registry)
 		}

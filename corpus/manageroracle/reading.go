@@ -40,6 +40,7 @@ func fetchesOf(requests []standin.Request, ignore []string) []fetch {
 type reading struct {
 	checked  []fetch  // with the version that would be checked, if there is one
 	required []fetch  // those that are denied if the registry lacks them
+	young    []fetch  // those that the default policy denies for their age
 	asks     []string // why it would ask
 }
 
@@ -92,6 +93,9 @@ func (r *reading) add(ctx context.Context, client *registry.Client, world *stand
 	result := client.Lookup(ctx, registry.Query{Spec: wanted, Registry: standIn, Choice: choiceOf(p.Choice)})
 	found := fetch{wanted.Package(), result.Release.Version}
 	r.checked = append(r.checked, found)
+	if time.Since(result.Release.Published) < 3*standin.Day {
+		r.young = append(r.young, found)
+	}
 	if !p.MayBeMissing {
 		r.required = append(r.required, found)
 	}
@@ -115,22 +119,33 @@ func choiceOf(c intent.Choice) registry.Choice {
 }
 
 // misses returns what was fetched without being checked or asked about. A package
-// for which curfew finds no version is denied, whichever one the manager takes.
+// for which curfew finds no version, or a young one, is denied whichever one the
+// manager takes.
 func (r *reading) misses(fetched []fetch) []fetch {
 	if len(r.asks) > 0 {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(fetched), func(f fetch) bool {
 		return slices.ContainsFunc(r.checked, func(c fetch) bool {
-			return c.Package == f.Package && (f.version == "" || c.version == "" || f.Ecosystem.Compare(c.version, f.version) == 0)
+			return c.Package == f.Package && (f.version == "" || c.version == "" || c.is(f) || slices.Contains(r.young, c))
 		})
 	})
+}
+
+func (f fetch) is(other fetch) bool {
+	return f.Package == other.Package && f.Ecosystem.Compare(f.version, other.version) == 0
 }
 
 // needless says why curfew would stop a command that went well, or returns "".
 func (r *reading) needless(fetched []fetch) string {
 	if len(r.asks) > 0 {
 		return r.asks[0]
+	}
+	for _, c := range r.young {
+		taken := func(f fetch) bool { return f.Package == c.Package && f.version != "" }
+		if slices.ContainsFunc(fetched, taken) && !slices.ContainsFunc(fetched, c.is) {
+			return c.String() + " is denied, and the manager passes over it"
+		}
 	}
 	for _, c := range r.required {
 		if len(fetched) > 0 && !slices.ContainsFunc(fetched, func(f fetch) bool { return f.Package == c.Package }) {

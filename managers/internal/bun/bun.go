@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"curfew/expand/trace"
+	"curfew/internal/argv"
 	"curfew/managers/intent"
 	"curfew/managers/internal/core"
 	"curfew/managers/internal/node"
@@ -168,6 +169,9 @@ func (cmd *command) download() {
 		return
 	}
 	wants := cmd.line.Download(true).Wants(cmd.Call)
+	if at := cmd.Advice.At - 1; cmd.Program == "bun" && cmd.Args[at-1].Is("-p") {
+		wants = append(wants, node.Want{Word: cmd.Args[at]}) // bunx reads the line again, so "x" is the package
+	}
 	if !cmd.line.Has("package") {
 		// The first such value was the package, and all after it were its arguments.
 		former := cmd.formerPackages(func(name string) bool { return name != "minimum-release-age" })
@@ -188,8 +192,12 @@ func (cmd *command) create() {
 	if ending := path.Ext(template.Suffix()); ending == ".jsx" || ending == ".tsx" {
 		return
 	}
+	// Options may go to the kit and not to Bun, so none of them protects.
+	cmd.line.Options = slices.DeleteFunc(cmd.line.Options, func(option argv.Option) bool {
+		return option.Name == "ignore-scripts" || option.Name == "minimum-release-age"
+	})
 	cmd.fetch(node.StarterKit(template))
-	cmd.Advice = intent.Advice{} // options go to the kit, not to Bun
+	cmd.Advice = intent.Advice{}
 }
 
 func (cmd *command) pm() {

@@ -54,7 +54,7 @@ func (s *settings) installs() bool { return s.Op != intent.Exec && s.Op != inten
 
 // obeys reports whether the command is sure to obey the options of an install.
 func (s *settings) obeys() bool {
-	return s.installs() || s.Op == intent.Exec && s.version.AtLeast(bunxSince)
+	return s.installs() || s.version.AtLeast(bunxSince)
 }
 
 // get returns a setting of bunfig.toml. Of the project's files only that of the
@@ -62,7 +62,7 @@ func (s *settings) obeys() bool {
 func (s *settings) get(key string) core.Values {
 	var values core.Values
 	for i, table := range s.bunfigs {
-		sure := s.installs() && (i == 0 && !s.Global || table.File.Level == intent.User)
+		sure := s.installs() && i == 0 && !s.Global || table.File.Level == intent.User
 		values = append(values, table.Get(key).Values().UncertainUnless(sure)...)
 	}
 	return values
@@ -86,6 +86,7 @@ func (s *settings) registry(scope string) core.Values {
 			core.FromOption(&s.line.Line, "registry"),
 			node.WithoutEmpty(s.Variable("BUN_CONFIG_REGISTRY", core.Exact)),
 			node.NPMVariable(s.Call, "registry"),
+			node.InEnvFiles(s.Call, s.envFiles(), "BUN_CONFIG_REGISTRY", "NPM_CONFIG_REGISTRY"),
 		)
 	}
 	inRC := s.npmrcs.Values(strings.TrimPrefix(scope+":registry", ":"))
@@ -98,6 +99,18 @@ func (s *settings) registry(scope string) core.Values {
 		values = append(values, s.filled(entry).UncertainUnless(len(inRC) == 0)...)
 	}
 	return append(values, inRC...)
+}
+
+// envFiles returns the files of variables that Bun may load before it installs.
+func (s *settings) envFiles() []trace.Word {
+	if named := s.line.Values("env-file"); len(named) > 0 || s.line.Has("no-env-file") {
+		return named
+	}
+	var files []trace.Word
+	for _, name := range [...]string{".env", ".env.local", ".env.production", ".env.production.local"} {
+		files = append(files, trace.Text(s.Host.Join(s.workspace.Root.Dir, name)))
+	}
+	return files
 }
 
 // filled reads a value that may be a variable, written as $NAME or ${NAME}.

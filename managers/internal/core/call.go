@@ -84,13 +84,14 @@ func (m *Manager) Call(line *Line, command *trace.Command) *Call {
 	if program == "" {
 		return nil
 	}
-	return &Call{
-		Intent:  intent.Intent{Command: command, Manager: m.Manager, Dir: line.dirOf(command)},
-		Line:    line,
-		Program: program,
-		Args:    command.Args,
-		From:    from,
-	}
+	call := line.Call(command)
+	call.Manager, call.Program, call.From = m.Manager, program, from
+	return call
+}
+
+// Call returns the call of a command, whatever its program.
+func (l *Line) Call(command *trace.Command) *Call {
+	return &Call{Intent: intent.Intent{Command: command, Dir: l.dirOf(command)}, Line: l, Args: command.Args, From: 1}
 }
 
 func (m *Manager) match(command *trace.Command) (program string, from int) {

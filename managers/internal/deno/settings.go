@@ -82,11 +82,21 @@ func (s *settings) imported(name string) string {
 }
 
 func (s *settings) registry(scope string) core.Values {
+	var files []trace.Word
+	for _, option := range s.line.All("env-file") {
+		if !option.HasValue {
+			option.Value = trace.Text(".env")
+		}
+		files = append(files, option.Value)
+	}
 	switch scope {
 	case "@jsr":
-		return node.WithoutEmpty(s.Variable("JSR_URL", core.Exact))
+		return slices.Concat(node.WithoutEmpty(s.Variable("JSR_URL", core.Exact)), node.InEnvFiles(s.Call, files, "JSR_URL"))
 	case "":
-		return slices.Concat(node.NPMVariable(s.Call, "registry").UncertainUnless(len(s.npmrcs.Values("registry")) == 0), s.npmrcs.Values("registry"))
+		// Versions differ in whether the variable or .npmrc wins.
+		inRC := s.npmrcs.Values("registry")
+		variable := node.NPMVariable(s.Call, "registry").UncertainUnless(len(inRC) == 0)
+		return slices.Concat(variable, node.InEnvFiles(s.Call, files, "NPM_CONFIG_REGISTRY"), inRC)
 	default:
 		return s.npmrcs.Values(scope + ":registry")
 	}

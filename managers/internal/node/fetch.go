@@ -90,15 +90,20 @@ func (f *Fetch) add(want Want, written string) {
 	}
 	found := f.placesOf(parsed)
 	p.Registry, p.Extra = found.registry, found.others
-	if !Matches(f.Exempt, parsed.Name) {
+	// Only npm is sure to step back from a young version that a tag such as next names.
+	tagged := parsed.Tag != "" && parsed.Tag != "latest"
+	if !Matches(f.Exempt, parsed.Name) && (!tagged || f.Call.Manager == intent.NPM) {
 		p.Choice.Before = f.Before
 	}
 	_, exact := parsed.Exact()
 	ranged := parsed.Range != "" && !exact
 	p.Choice.Highest = ranged && f.Highest
 	for _, p.Choice.Tag = range f.tagsOf(parsed) {
-		p.Choice.TagSetting = f.tagSetting(p.Choice.Tag)
-		f.Call.Packages = append(f.Call.Packages, p)
+		variant := p
+		if variant.Choice.TagSetting = f.tagSetting(p.Choice.Tag); p.Choice.Tag != "" && f.Call.Manager != intent.NPM {
+			variant.Choice.Before = time.Time{}
+		}
+		f.Call.Packages = append(f.Call.Packages, variant)
 	}
 	if p.Choice.Highest = true; ranged && f.MaybeHighest {
 		f.Call.Packages = append(f.Call.Packages, p)

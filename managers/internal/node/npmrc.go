@@ -111,8 +111,6 @@ func fillOne(c *core.Call, inner string, level intent.Level) trace.Word {
 	}
 }
 
-// setByLine is true for a variable that the line names, as against one that an
-// unknown name may stand for: that one is asked about in its own right.
 func setByLine(value core.Value) bool { return value.Setting.Level == intent.Line }
 
 // Values returns the last value of a key.

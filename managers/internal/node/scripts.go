@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"curfew/expand/trace"
+	"curfew/internal/argv"
 	"curfew/managers/internal/core"
 )
 
@@ -109,6 +110,22 @@ func RunOrExec(c *core.Call, packages []Package, words []trace.Word, hooks bool)
 	}
 	return launches
 }
+
+// RunOption returns the script that node --run starts.
+func RunOption(line *core.Line, command *trace.Command) []trace.Launch {
+	if command.Program() != "node" || command.Code != nil {
+		return nil
+	}
+	options := nodeOptions.Parse(command.Args[1:])
+	name, ok := options.Value("run")
+	if !ok {
+		return nil
+	}
+	c := line.Call(command)
+	return Nearest(c, "package.json").Run(c, name, options.Operands, false)
+}
+
+var nodeOptions = argv.Table{Spec: `run=`}
 
 // WithoutDashes drops the "--" that may start the arguments of a script.
 func WithoutDashes(args []trace.Word) []trace.Word {

@@ -11,6 +11,9 @@ import (
 
 func launch(c *core.Call) []trace.Launch {
 	cmd := parse(c)
+	if cmd.onlyPrints() {
+		return nil
+	}
 	launches := cmd.launches()
 	for i := range launches {
 		launches[i].Env = cmd.handedOn()

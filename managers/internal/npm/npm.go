@@ -49,6 +49,9 @@ func read(c *core.Call) {
 	if code := c.Command.Code; code != nil && code.Text.Program() == "" {
 		c.Unknown("the script that node runs", code.Text)
 	}
+	if cmd.onlyPrints() {
+		return
+	}
 	switch c.Verb {
 	case "install", "install-test", "link":
 		cmd.install()
@@ -81,6 +84,11 @@ func read(c *core.Call) {
 			node.UnknownVerb(c, cmd.line.Operands[0])
 		}
 	}
+}
+
+// onlyPrints reports whether npm shows its help or its version in place of the command.
+func (cmd *command) onlyPrints() bool {
+	return cmd.line.Has("usage", "version") && len(cmd.line.Opaque) == 0
 }
 
 func (cmd *command) install() {

@@ -155,7 +155,8 @@ func (s *settings) registry(scope string) core.Values {
 		values := slices.Concat(file.Get("registries", cmp.Or(scope, "default")).Values(), file.Get(key).Values())
 		return node.Filled(s.Call, values).UncertainUnless(s.version.AtLeast(eleven))
 	}
-	return slices.Concat(s.overrides(key), inYAML(s.project), s.own.Values(key), inYAML(s.user), s.shared.Values(key))
+	loaded := node.InEnvFiles(s.Call, s.line.Values("env-file"), "pnpm_config_"+key)
+	return slices.Concat(s.overrides(key), loaded, inYAML(s.project), s.own.Values(key), inYAML(s.user), s.shared.Values(key))
 }
 
 func (s *settings) fetch() *node.Fetch {
