@@ -4,6 +4,8 @@ package expand
 
 import (
 	"curfew/expand/host"
+	"curfew/expand/internal/bash"
+	"curfew/expand/internal/walk"
 	"curfew/expand/trace"
 )
 
@@ -20,5 +22,13 @@ type Options struct {
 
 // Run reads a command line. What it cannot read is a gap in the trace.
 func Run(line string, options Options) *trace.Trace {
-	return &trace.Trace{Gaps: []trace.Gap{{Kind: trace.LimitReached, Span: trace.Span{End: len(line)}, Cause: "there is no grammar"}}}
+	walker := walk.Walker{Host: options.Host, Launcher: options.Launcher, Dialect: dialectOf}
+	return walker.Run(line, options.Shell, options.Dir)
+}
+
+func dialectOf(shell trace.Shell) walk.Dialect {
+	if shell == trace.PowerShell || shell == trace.Cmd {
+		return nil
+	}
+	return bash.Dialect{}
 }

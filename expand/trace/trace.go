@@ -34,6 +34,8 @@ type Trace struct {
 	Assignments []Assignment
 	// Gaps are the places where code may run that could not be read.
 	Gaps []Gap
+	// ForkBombs are the places where code starts more of itself without end.
+	ForkBombs []Span
 }
 
 // An Origin says where a piece of code stands. The zero Origin is the line itself.

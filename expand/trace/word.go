@@ -32,6 +32,7 @@ type Hole struct {
 	Source Source
 	Path   string // the file, if Source is FileText
 	Splits bool   // it is unquoted, so it may be no word or several
+	Quoted bool   // in a command line, it is escaped so that it adds no syntax
 }
 
 // A Source says where a hole's text would come from.

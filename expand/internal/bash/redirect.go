@@ -1,0 +1,103 @@
+package bash
+
+import (
+	"strconv"
+	"strings"
+
+	"curfew/ast"
+	"curfew/expand/host"
+	"curfew/expand/internal/state"
+	"curfew/expand/internal/walk"
+	"curfew/expand/trace"
+)
+
+// A connector points a descriptor somewhere, for one command or for good.
+type connector func(number int, to state.Value)
+
+func (sh *shell) redirected(c *ast.Redirected) walk.Outcome {
+	refused := sh.redirect(c.Redirects, sh.Redirect)
+	sh.recordRedirects()
+	return sh.Join(sh.Walk(sh.State, c.Command), refused)
+}
+
+// reopen is exec without a command.
+func (sh *shell) reopen(redirects []*ast.Redirect, args []trace.Word) walk.Outcome {
+	sh.redirect(redirects, sh.Reopen)
+	sh.Record(args, sh.redirects)
+	return sh.Either()
+}
+
+// redirect performs redirections. If a file may fail to open, so that the
+// command is not run, it returns that outcome.
+func (sh *shell) redirect(redirects []*ast.Redirect, connect connector) (refused walk.Outcome) {
+	for _, r := range redirects {
+		number := sh.descriptorNumber(r)
+		sh.ownInput = sh.ownInput || number == walk.Stdin
+		switch r.Op {
+		case ast.Heredoc:
+			connect(number, state.TextOf(sh.text(r.Target)))
+		case ast.HereString:
+			connect(number, state.TextOf(trace.Concat(sh.text(r.Target), trace.Text("\n"))))
+		default:
+			if sh.redirectToWord(r, number, connect) {
+				refused = sh.Failed()
+			}
+		}
+	}
+	return refused
+}
+
+func (sh *shell) descriptorNumber(r *ast.Redirect) int {
+	if number, err := strconv.Atoi(r.Descriptor); err == nil {
+		return number
+	}
+	if r.Descriptor != "" {
+		const firstFree = 10
+		sh.assign(target{name: r.Descriptor}, trace.Text(strconv.Itoa(firstFree)))
+		return firstFree
+	}
+	switch r.Op {
+	case ast.ReadFrom, ast.ReadWrite, ast.CopyInput, ast.Heredoc, ast.HereString:
+		return walk.Stdin
+	default:
+		return walk.Stdout
+	}
+}
+
+// redirectToWord opens a file or copies a descriptor, and reports whether that may fail.
+func (sh *shell) redirectToWord(r *ast.Redirect, number int, connect connector) (mayFail bool) {
+	name := sh.fileName(r.Target)
+	mode, withErrors := trace.Write, r.Op == ast.WriteAllTo || r.Op == ast.AppendAllTo
+	switch r.Op {
+	case ast.CopyInput, ast.CopyOutput:
+		if from, err := strconv.Atoi(strings.TrimSuffix(name.String(), "-")); err == nil {
+			connect(number, sh.Descriptor(from))
+			return from > walk.Stderr
+		}
+		if name.Is("-") || r.Op == ast.CopyInput || r.Descriptor != "" {
+			connect(number, state.TextOf(sh.Hole("the text on a descriptor", trace.Inherited)))
+			return !name.Is("-")
+		}
+		withErrors = true // >&file
+	case ast.ReadFrom, ast.ReadWrite:
+		mode = trace.Read
+	case ast.AppendTo, ast.AppendAllTo:
+		mode = trace.Append
+	default:
+	}
+	sh.redirects = append(sh.redirects, trace.Redirect{Mode: mode, Path: name})
+	mayFail = !strings.HasPrefix(name.Prefix(), "/dev/") && sh.Kind(name) != host.File
+	opened := sh.Open(name, mode)
+	if connect(number, opened); withErrors {
+		connect(walk.Stderr, opened)
+	}
+	return mayFail && (mode == trace.Read || sh.Kind(trace.Concat(name, trace.Text("/.."))) != host.Dir)
+}
+
+// fileName expands the target of a redirection. More than one word is an error.
+func (sh *shell) fileName(word *ast.Word) trace.Word {
+	if sh.posix() {
+		return sh.text(word)
+	}
+	return trace.Join(sh.appendFields(nil, word), " ").At(sh.Source.Locate(word.Span))
+}

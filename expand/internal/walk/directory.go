@@ -1,0 +1,61 @@
+package walk
+
+import (
+	"strings"
+
+	"curfew/expand/host"
+	"curfew/expand/internal/state"
+	"curfew/expand/trace"
+)
+
+// dirKey holds the working directory as the shell spells it, symlinks and all.
+var dirKey = state.Key{Space: state.Own, Name: "dir"}
+
+// LogicalDir returns the working directory as the shell spells it.
+func (st *Step) LogicalDir() trace.Word { return st.Get(dirKey).Text }
+
+// Dir returns the working directory with its symlinks followed, as a program sees it.
+func (st *Step) Dir() trace.Word {
+	dir := st.LogicalDir()
+	if text, ok := dir.Known(); ok && host.IsAbs(text) {
+		return trace.Text(st.Files().Resolve(text)).At(dir.Span)
+	}
+	return dir
+}
+
+// SetDir changes the working directory to an absolute or unknown path.
+func (st *Step) SetDir(dir trace.Word) { st.Set(dirKey, state.TextOf(dir)) }
+
+// LoseDir notes that the working directory may be anywhere now.
+func (st *Step) LoseDir(cause string) {
+	st.Add(dirKey, state.TextOf(st.Hole(cause, trace.Computed)))
+}
+
+// Absolute returns where the system takes a path from the working directory:
+// ".." leaves the directory that a symlink leads to.
+func (st *Step) Absolute(name trace.Word) trace.Word {
+	dir := trace.Word{}
+	if !host.IsAbs(st.Host.Clean(name.Prefix())) {
+		dir = st.Dir()
+	}
+	if before, after, found := name.Cut("/../"); found && before != "" && name.Hole() == nil {
+		st.Budget.SpendBytes(name.Size())
+		return st.Absolute(st.JoinPath(st.resolve(trace.Text(before)), trace.Concat(trace.Text("../"), after)))
+	}
+	return st.JoinPath(dir, name)
+}
+
+// JoinPath returns where a path leads from dir, by its text alone.
+func (w *Walker) JoinPath(dir, name trace.Word) trace.Word {
+	prefix := name.Prefix()
+	switch absolute := host.IsAbs(w.Host.Clean(prefix)); {
+	case name.Hole() == nil && (absolute || dir.Hole() == nil):
+		return trace.Text(w.Host.Join(dir.Prefix(), prefix)).At(name.Span)
+	case absolute || prefix == "" && name.Hole() != nil:
+		return name
+	}
+	for strings.HasPrefix(name.Prefix(), "./") {
+		name = name.Skip(len("./"))
+	}
+	return trace.Concat(dir, trace.Text("/"), name).At(name.Span)
+}
