@@ -85,6 +85,8 @@ func (w *want) choice() registry.Choice {
 	}
 	if w.Choice.Lowest {
 		choice.Order = registry.Lowest
+	} else if w.Choice.Highest {
+		choice.Order = registry.Highest
 	}
 	return choice
 }
