@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,17 +25,17 @@ const (
 	launcherStart = "for c in "
 	linkInHome    = ".local/state/curfew/bin/curfew"
 
-	nativeInProject = `"$CLAUDE_PROJECT_DIR"/node_modules/@curfew/*/bin/curfew`
+	nativeInProject = "node_modules/@curfew/*/bin/curfew"
 	scriptInProject = "node_modules/curfew/bin/curfew.js"
 
 	notInstalled = "curfew is not installed, and this Claude Code set-up needs it. In a terminal, run: "
 )
 
-// Launcher returns the line of sh that runs curfew with args, or says how to install it.
-func Launcher(isDependency bool, args ...string) string {
+// launcher returns the line of sh that runs curfew with args, or says how to install it.
+func launcher(isDependency bool, args ...string) string {
 	places, advice := `"$HOME/`+linkInHome+`"`, "go install ./cmd/curfew (in a clone of curfew), then curfew setup"
 	if isDependency {
-		places = nativeInProject + " " + places + ` "$CLAUDE_PROJECT_DIR/` + scriptInProject + `"`
+		places = `"$CLAUDE_PROJECT_DIR"/` + nativeInProject + " " + places + ` "$CLAUDE_PROJECT_DIR/` + scriptInProject + `"`
 		advice = "npm ci --ignore-scripts (or the like for the package manager of this project)"
 	}
 	words := make([]string, len(args))
@@ -69,13 +70,17 @@ func (p *Plan) launch(args []string) handler {
 	case p.machine.Shell == "":
 		return handler{Type: "command", Command: "curfew", Args: args}
 	default:
-		return handler{Type: "command", Command: Launcher(p.isDependency(), args...)}
+		return handler{Type: "command", Command: launcher(p.isDependency(), args...)}
 	}
 }
 
 // link points the link in the home directory at the running binary.
 func (p *Plan) link() error {
 	if p.hook.Args != nil || p.machine.Binary == "" {
+		return nil
+	}
+	// A project's own copy is found without the link, and should not guard other projects.
+	if own, _ := fs.Glob(os.DirFS(p.target.project), nativeInProject+"*"); len(own) > 0 && p.isDependency() {
 		return nil
 	}
 	if p.machine.Home == "" {
@@ -113,7 +118,12 @@ type server struct {
 }
 
 func (p *Plan) addServer(doc *edit.JSON) error {
-	entry := server{Type: "stdio", Command: "curfew", Args: []string{"mcp"}}
+	// The server asks the registries that the hook asks. Claude Code fills a variable into its arguments only with a default.
+	args := []string{"mcp"}
+	for _, flag := range p.hook.flags() {
+		args = append(args, strings.ReplaceAll(flag, "${CLAUDE_PROJECT_DIR}", "${CLAUDE_PROJECT_DIR:-.}"))
+	}
+	entry := server{Type: "stdio", Command: "curfew", Args: args}
 	switch {
 	case p.target.project == "":
 		entry.Command = cmp.Or(p.machine.Binary, entry.Command)
@@ -123,9 +133,9 @@ func (p *Plan) addServer(doc *edit.JSON) error {
 	case doc.Has(serverPath()):
 		return nil // the team's entry stands, however this person installed curfew
 	case p.isDependency():
-		entry.Command, entry.Args = "node", []string{"${CLAUDE_PROJECT_DIR:-.}/" + scriptInProject, "mcp"}
+		entry.Command, entry.Args = "node", append([]string{"${CLAUDE_PROJECT_DIR:-.}/" + scriptInProject}, args...)
 	case !p.machine.OnPath && p.machine.Shell != "":
-		entry.Command, entry.Args = "sh", []string{"-c", Launcher(false, "mcp")}
+		entry.Command, entry.Args = "sh", []string{"-c", launcher(false, append([]string{"mcp"}, p.hook.flags()...)...)}
 	}
 	return doc.Set(serverPath(), entry)
 }

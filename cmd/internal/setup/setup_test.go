@@ -160,8 +160,11 @@ func TestReplacesDepcurfewWithItsFlags(t *testing.T) {
 	}
 	s.install()
 	hooks := s.hooks()
-	if len(hooks) != 2 || hooks[0].Command != "./lint" || hooks[1].Command != Launcher(false, "hook", "--registry", "https://npm.acme.example/", "--osv") {
+	if len(hooks) != 2 || hooks[0].Command != "./lint" || hooks[1].Command != launcher(false, "hook", "--registry", "https://npm.acme.example/", "--osv") {
 		t.Errorf("hooks are %+v", hooks)
+	}
+	if servers := s.read()[".mcp.json"]; !strings.Contains(servers, "https://npm.acme.example/") {
+		t.Errorf("the server asks another registry than the hook:\n%s", servers)
 	}
 }
 
@@ -213,7 +216,7 @@ func TestLauncher(t *testing.T) {
 		{"node_modules/@curfew/linux-x64/bin/curfew", "node_modules/@curfew/linux-x64/bin/curfew" + args + s.dir + "/web|"},
 	} {
 		s.write(files{step.place: stub(step.place)})
-		command := exec.Command(sh, "-c", Launcher(true, "hook", "it's $(a) b", "${CLAUDE_PROJECT_DIR}/web"))
+		command := exec.Command(sh, "-c", launcher(true, "hook", "it's $(a) b", "${CLAUDE_PROJECT_DIR}/web"))
 		command.Env = []string{"HOME=" + s.dir, "CLAUDE_PROJECT_DIR=" + s.dir, "PATH=" + s.dir + "/bin"}
 		output, _ := command.CombinedOutput()
 		if blocked := command.ProcessState.ExitCode() == 2; !strings.HasPrefix(string(output), step.want) || blocked != (step.place == "nothing/") {
