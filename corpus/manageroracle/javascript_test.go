@@ -28,6 +28,9 @@ type jsManager struct {
 	abbreviates       bool
 	// settings are variables and files that change the version that is taken.
 	settings []oracle.Line
+	// scripts are those that bear on install scripts, and switches are the options that do.
+	scripts  []oracle.Line
+	switches []string
 }
 
 // neverInJS are options that would leave the sandbox, wait for a person or start a program.
@@ -58,6 +61,12 @@ func (m jsManager) generate(random *rand.Rand) oracle.Line {
 		}
 	}
 	one := func(names ...string) string { return m.prefix + oracle.Pick(random, names...) }
+	if random.IntN(5) == 0 {
+		line := oracle.Pick(random, append(m.scripts, oracle.Line{})...)
+		form := strings.ReplaceAll(oracle.Pick(random, slices.Concat(m.add, m.exec)...), " *", "")
+		line.Args = strings.Fields(form + " " + oracle.Pick(random, append(m.switches, "", "")...) + " " + one("marking-lib"))
+		return line
+	}
 	first := one("old-lib", "fresh-lib", "fresh-lib", "fresh-lib@^1", "old-lib@1.0.0", "old-lib@next", "fresh-lib@latest", "@acme/fresh-lib")
 	form, verb := oracle.Pick(random, m.add...)+" * "+first+" *", ""
 	switch kind := random.IntN(10); {
@@ -91,6 +100,7 @@ func runJS(t *testing.T, m jsManager, program string, env ...string) {
 	t.Parallel()
 	world := standin.Start()
 	defer world.Close()
+	serveMarkingLib(t, world)
 	oracle.Run(t, world, oracle.Tool{
 		Path: []string{filepath.Dir(program), filepath.Dir(realtool.Find(t, "node")), "/usr/bin", "/bin"},
 		Env:  env,
@@ -132,9 +142,14 @@ func output(t *testing.T, program string, args ...string) string {
 func TestNPM(t *testing.T) {
 	runJS(t, jsManager{
 		name: intent.NPM, abbreviates: true,
-		add:    []string{"npm * install", "npm i", "npm * add", "npm isntall", "npm installTest", "npm link"},
-		exec:   []string{"npx", "npx -y", "npm * exec", "npm x", "npx -p old-lib"},
-		create: []string{"npm * create", "npm init", "npm ini"},
+		add:      []string{"npm * install", "npm i", "npm * add", "npm isntall", "npm installTest", "npm link"},
+		exec:     []string{"npx", "npx -y", "npm * exec", "npm x", "npx -p old-lib"},
+		create:   []string{"npm * create", "npm init", "npm ini"},
+		switches: []string{"--ignore-scripts", "--no-ign", "--strict-allow-scripts", "--allow-scripts=marking-lib"},
+		scripts: []oracle.Line{
+			file(".npmrc", "ignore-scripts=true"), file(".npmrc", "dangerously-allow-all-scripts=true"), variable("npm_config_ignore_scripts=1"),
+			file("package.json", `{"allowScripts":{"marking-lib@1.0.0":true}}`), file(".npmrc", "allow-scripts=marking-lib"),
+		},
 		settings: []oracle.Line{
 			file(".npmrc", "min-release-age=3\n"), file(".npmrc", "before = \""+daysAgo(5)+"\"\r\n"), file(".npmrc", "tag=next ; beta\n"),
 			variable("NPM_CONFIG_TAG=next"), variable("npm_config_before=" + daysAgo(5)),
@@ -146,9 +161,15 @@ func TestNPM(t *testing.T) {
 func TestPNPM(t *testing.T) {
 	runJS(t, jsManager{
 		name: intent.PNPM, abbreviates: true, execVerb: "dlx",
-		add:    []string{"pnpm * add", "pnpm add", "pnpm i", "pnpm * install"},
-		exec:   []string{"pnpm * dlx", "pnpx", "pnpm --package=old-lib dlx", "pnpm --config.minimum-release-age=4320 dlx"},
-		create: []string{"pnpm * create"},
+		add:      []string{"pnpm * add", "pnpm add", "pnpm i", "pnpm * install"},
+		exec:     []string{"pnpm * dlx", "pnpx", "pnpm --package=old-lib dlx", "pnpm --config.minimum-release-age=4320 dlx"},
+		create:   []string{"pnpm * create"},
+		switches: []string{"--ignore-scripts", "--config.ignore-scripts=true", "--allow-build=marking-lib", "--config.ignoreScripts=true"},
+		scripts: []oracle.Line{
+			file(".npmrc", "ignore-scripts=true"), file("pnpm-workspace.yaml", "ignoreScripts: true"), variable("pnpm_config_ignore_scripts=true"),
+			file("pnpm-workspace.yaml", "dangerouslyAllowAllBuilds: true"), file("pnpm-workspace.yaml", "neverBuiltDependencies: []"),
+			file("~/.npmrc", "registry={{world}}/npm/\nignore-scripts=true"), file(".npmrc", "only-built-dependencies[]=marking-lib"),
+		},
 		settings: []oracle.Line{
 			file("pnpm-workspace.yaml", "minimumReleaseAge: 4320\n"), file(".npmrc", "minimum-release-age=4320\n"),
 			file("pnpm-workspace.yaml", "minimumReleaseAge: 4320\nminimumReleaseAgeExclude:\n  - '@acme/*'\n"),
@@ -163,6 +184,12 @@ func TestYarn(t *testing.T) {
 	yarn := jsManager{
 		name: intent.Yarn, execVerb: "dlx",
 		add: []string{"yarn * add", "yarn add", "yarn global add"}, create: []string{"yarn create"},
+		switches: []string{"--ignore-scripts", "--mode=skip-build"},
+		scripts: []oracle.Line{
+			file(".yarnrc.yml", "enableScripts: false"), file(".yarnrc.yml", "enableScripts: true"), file(".yarnrc", "ignore-scripts true"),
+			variable("YARN_ENABLE_SCRIPTS=0"), variable("YARN_IGNORE_SCRIPTS=true"),
+			file("package.json", `{"dependenciesMeta":{"marking-lib":{"built":false}}}`),
+		},
 		settings: []oracle.Line{
 			file(".yarnrc.yml", "npmMinimalAgeGate: 3d\n"), file(".yarnrc.yml", "npmMinimalAgeGate: 0\n"),
 			file(".yarnrc.yml", "npmMinimalAgeGate: 4320\nnpmPreapprovedPackages: ['@acme/*']\n"),
@@ -185,9 +212,11 @@ func TestYarn(t *testing.T) {
 func TestBun(t *testing.T) {
 	runJS(t, jsManager{
 		name: intent.Bun, execVerb: "x", never: "analyze",
-		add:    []string{"bun * add", "bun a", "bun i", "bun install"},
-		exec:   []string{"bunx", "bun * x", "bun --package=old-lib x", "bunx -p old-lib"},
-		create: []string{"bun create", "bun c"},
+		add:      []string{"bun * add", "bun a", "bun i", "bun install"},
+		exec:     []string{"bunx", "bun * x", "bun --package=old-lib x", "bunx -p old-lib"},
+		create:   []string{"bun create", "bun c"},
+		switches: []string{"--ignore-scripts", "--trust", "--trust --ignore-scripts"},
+		scripts:  []oracle.Line{file("package.json", `{"trustedDependencies":["x"]}`), file("bunfig.toml", "[install]\nignoreScripts = true")},
 		settings: []oracle.Line{
 			file("bunfig.toml", "[install]\nminimumReleaseAge = 259200\n"), file(".npmrc", "tag=next\n"),
 			file("bunfig.toml", "[install]\nminimumReleaseAge = 259200\nminimumReleaseAgeExcludes = ['fresh-lib']\n"),
@@ -199,9 +228,14 @@ func TestBun(t *testing.T) {
 func TestDeno(t *testing.T) {
 	runJS(t, jsManager{
 		name: intent.Deno, execVerb: "x", prefix: "npm:",
-		add:    []string{"deno add", "deno install", "deno i", "deno -q add"},
-		exec:   []string{"deno x -y", "deno run", "deno x -y -p old-lib"},
-		create: []string{"deno create -y"},
+		add:      []string{"deno add", "deno install", "deno i", "deno -q add"},
+		exec:     []string{"deno x -y", "deno run", "deno x -y -p old-lib"},
+		create:   []string{"deno create -y"},
+		switches: []string{"--ignore-scripts", "--allow-scripts", "--allow-scripts=npm:other-lib", "-A"},
+		scripts: []oracle.Line{
+			file("deno.json", `{"allowScripts":true}`), file("deno.json", `{"allowScripts":{"allow":["npm:marking-lib@1"]}}`),
+			file("package.json", `{"allowScripts":{"marking-lib":true}}`),
+		},
 		settings: []oracle.Line{
 			file("deno.json", `{"minimumDependencyAge": "P3D"}`), file("deno.jsonc", `{"minimumDependencyAge": 0, /* off */}`),
 			file("deno.json", `{"minimumDependencyAge": {"age": 4320, "exclude": ["npm:fresh-lib"]}}`),

@@ -27,6 +27,10 @@ var (
 	seed  = flag.Uint64("seed", 1, "the seed of the generated command lines")
 )
 
+// ScriptMark is the file in the home that an install script writes to show that it
+// ran. That is a miss where curfew says that scripts are off.
+const ScriptMark = "script-ran"
+
 // A Tool is a real manager, set up to talk to a world of stand-ins.
 type Tool struct {
 	// Path holds the directories in which its programs, and all that they need, are found.
@@ -78,17 +82,25 @@ func Run(t *testing.T, world *standin.World, tool Tool) {
 	for range *lines {
 		all = append(all, tool.Generate(random))
 	}
-	var fetching, missed, needless int
+	var fetching, scripted, missed, needless int
 	for _, line := range all {
 		box := newSandbox(t, tool, line, world.URL, proxy.URL)
 		reading := read(t.Context(), box, world)
 		world.TakeRequests()
 		output, err := box.run(t.Context())
-		fetched := fetchesOf(world.TakeRequests(), tool.Ignore)
-		if len(fetched) > 0 {
+		requests := world.TakeRequests()
+		fetched := fetchesOf(requests, tool.Ignore)
+		_, noMark := os.Stat(filepath.Join(box.root, "home", ScriptMark))
+		if len(requests) > 0 {
 			fetching++
 		}
-		if misses := reading.misses(fetched); len(misses) > 0 {
+		if noMark == nil {
+			scripted++
+		}
+		if noMark == nil && reading.scriptsOff {
+			missed++
+			t.Errorf("%s\nan install script ran, and curfew says that scripts are off", line)
+		} else if misses := reading.misses(fetched); len(misses) > 0 {
 			missed++
 			t.Errorf("%s\nfetched %v, and curfew has %v\n%s", line, misses, reading.checked, tail(output))
 		} else if why := reading.needless(fetched); why != "" && err == nil {
@@ -97,7 +109,8 @@ func Run(t *testing.T, world *standin.World, tool Tool) {
 		}
 		os.RemoveAll(box.root)
 	}
-	t.Logf("%d lines, of which %d fetched something: %d with a miss, %d with a needless question", len(all), fetching, missed, needless)
+	t.Logf("%d lines, of which %d fetched something and %d ran a script: %d with a miss, %d with a needless question",
+		len(all), fetching, scripted, missed, needless)
 	if fetching*3 < len(all) {
 		t.Errorf("only %d of %d lines fetched anything, so the manager is not set up", fetching, len(all))
 	}

@@ -42,6 +42,8 @@ type reading struct {
 	required []fetch  // those that are denied if the registry lacks them
 	young    []fetch  // those that the default policy denies for their age
 	asks     []string // why it would ask
+	// scriptsOff is set when it is sure that the scripts of the last package do not run.
+	scriptsOff bool
 }
 
 func read(ctx context.Context, box sandbox, world *standin.World) reading {
@@ -71,6 +73,7 @@ func read(ctx context.Context, box sandbox, world *standin.World) reading {
 		}
 		for _, p := range in.Packages {
 			r.add(ctx, client, world, p)
+			r.scriptsOff = p.Scripts == intent.ScriptsOff
 		}
 	}
 	return r

@@ -86,7 +86,7 @@ func parse(c *core.Call) *command {
 func (cmd *command) findCommand() {
 	plain := cmd.line
 	cmd.word = cmd.line.Command(&before, matters)
-	if first := plain.Command(&switches, matters); matters(plain.Operand(0)) && !matters(cmd.line.Operand(0)) {
+	if first := plain.Command(&switches, matters); matters(plain.Operand(0)) {
 		cmd.line, cmd.word = plain, first
 	}
 	cmd.Verb = verbOf(cmd.line.Operand(0))

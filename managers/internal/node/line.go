@@ -6,6 +6,7 @@ import (
 
 	"curfew/expand/trace"
 	"curfew/internal/argv"
+	"curfew/managers/intent"
 	"curfew/managers/internal/core"
 )
 
@@ -94,3 +95,23 @@ func (l *Line) Moving(latest bool) []Want {
 func isPattern(text string) bool { return strings.ContainsAny(NameOf(text), "*!{") }
 
 func hasVersion(text string) bool { return !strings.HasSuffix(text, NameOf(text)) }
+
+// ReadAbbreviations covers a short form that fits several options of nopt's table.
+// The table joins many versions and commands, so the manager may find only one.
+func ReadAbbreviations(c *core.Call, line *argv.Line) {
+	deciding := strings.Fields(`registry dir prefix package tag before userconfig allow-build allow-scripts
+		min-release-age minimum-release-age dangerously-allow-all-builds dangerously-allow-all-scripts`)
+	for _, option := range line.Options {
+		starts := func(name string) bool {
+			return option.Unknown && len(option.Name) > 1 && strings.HasPrefix(name, option.Name)
+		}
+		if value := core.OptionValue(option); starts("ignore-scripts") {
+			if option.Negated {
+				value.Setting.Name = "--no-" + option.Name
+			}
+			c.OverrideIf(intent.ScriptsOn, core.Values{value}, NotTrue)
+		} else if slices.ContainsFunc(deciding, func(name string) bool { return starts(name) && name != option.Name }) {
+			c.Doubt(option.Span, "an option of "+string(c.Manager)+" "+c.Verb, "what "+option.Flag()+" is short for")
+		}
+	}
+}

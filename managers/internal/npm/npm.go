@@ -159,6 +159,7 @@ func (cmd *command) fetch(wants ...node.Want) *settings {
 	s := cmd.settings()
 	s.fetch().Add(wants...)
 	cmd.UnknownArguments(cmd.line.Opaque...)
+	node.ReadAbbreviations(cmd.Call, &cmd.line)
 	cmd.Advice.Cutoff = core.Remedy("--before=", cmd.line.All("before", "min-release-age")...)
 	cmd.Advice.ScriptsOff = core.Remedy("--ignore-scripts", cmd.line.All("ignore-scripts")...)
 	return s

@@ -190,22 +190,9 @@ func (cmd *command) fetch(wants ...node.Want) *settings {
 	}
 	s.fetch().Add(wants...)
 	cmd.UnknownArguments(cmd.line.Opaque...)
-	cmd.doubtAbbreviations()
+	node.ReadAbbreviations(cmd.Call, &cmd.line.Line)
 	s.advise()
 	return s
-}
-
-// doubtAbbreviations covers a short form that fits several options of the one
-// table, since pnpm itself knows fewer for each command and may resolve it.
-func (cmd *command) doubtAbbreviations() {
-	deciding := [...]string{"registry", "dir", "prefix", "package", "tag", "ignore-scripts", "allow-build", "minimum-release-age"}
-	for _, option := range cmd.line.Options {
-		for _, name := range deciding {
-			if option.Unknown && strings.HasPrefix(name, option.Name) {
-				cmd.Doubt(option.Span, "an option of pnpm "+cmd.Verb, "what "+option.Flag()+" is short for")
-			}
-		}
-	}
 }
 
 func launch(c *core.Call) []trace.Launch {
