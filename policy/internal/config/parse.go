@@ -79,7 +79,7 @@ func readDelay(v value) time.Duration {
 	digits := strings.TrimSuffix(text, suffix)
 	unit := map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day}[suffix]
 	if unit == 0 || digits == "" || digits[0] == '0' {
-		v.reject(`is not a delay; write a whole number and one of m, h, d, w, as in "3d", or "off"`)
+		v.reject(`is not a delay; write a whole number and one of m, h, d, w, as in "3d"`)
 		return 0
 	}
 	count, err := strconv.ParseInt(digits, 10, 64)

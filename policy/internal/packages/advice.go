@@ -25,7 +25,7 @@ func (c *checker) advise(ctx context.Context, in *install) {
 			young.Fix = w.offerOlder() + " " + young.Fix
 		}
 		if scripted != nil && w.needsScriptsOff() {
-			scripted.Fix = "Turn scripts off. " + scripted.Fix
+			scripted.Fix = "Add " + addition(in.Advice.ScriptsOff, "") + " to the command. " + scripted.Fix
 		} else if scripted != nil && w.older != "" {
 			scripted.Fix = w.offerOlder() + " That version needs no build."
 		}
@@ -136,10 +136,16 @@ func (in *install) settledBy(fixes intent.Fixes) bool {
 		}
 	}
 	stays := func(o intent.Override) bool {
-		replaced := o.Kind == intent.Delay && fixes.Delay > 0 || o.Kind == intent.ScriptsOn && fixes.ScriptsOff
-		return in.weakening(o) != "" && (!replaced || o.Setting.Level != intent.Option)
+		dropped := fixes.Delay > 0 && in.drops(in.Advice.Cutoff, o) || fixes.ScriptsOff && in.drops(in.Advice.ScriptsOff, o)
+		return in.weakening(o) != "" && !dropped
 	}
 	return len(in.Unknowns) == 0 && !slices.ContainsFunc(in.Overrides, stays)
+}
+
+// drops reports whether a remedy takes an override out of the command.
+func (in *install) drops(remedy intent.Remedy, o intent.Override) bool {
+	isOverride := func(i int) bool { return in.Command.Args[i].Span.Start == o.Setting.Span.Start }
+	return o.Setting.Level == intent.Option && slices.ContainsFunc(remedy.Drop, isOverride)
 }
 
 // isShowable reports whether a command is short, known in full, and free of what

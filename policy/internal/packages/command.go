@@ -28,13 +28,11 @@ type install struct {
 func (in *install) judgeCommand() {
 	for _, override := range in.Overrides {
 		if effect := in.weakening(override); effect != "" {
-			in.ask(finding.PolicyWeakened, override.Setting.Span, in.show(override.Setting)+" "+effect+".", in.without(override.Setting))
+			in.ask(finding.PolicyWeakened, override.Setting.Span, in.show(override.Setting)+", as it is set, "+effect+".", in.without(override.Setting))
 		}
 	}
 	for _, change := range in.Changes {
-		in.ask(finding.ConfigChanged, change.Span,
-			"The command changes the settings of "+string(in.Manager)+" ("+change.What+"), so what it installs cannot be checked ahead.",
-			"Leave the change out, or make it in a call of its own and install in the next.")
+		in.judgeChange(change)
 	}
 	if in.onDisk() {
 		return
@@ -45,13 +43,26 @@ func (in *install) judgeCommand() {
 	if in.Doubt != "" && slices.ContainsFunc(in.Packages, isNamed) {
 		in.ask(finding.UnknownDirectory, in.Command.Span,
 			"The directory that "+in.title()+" runs in, and so its policy and registry, cannot be known: "+in.Doubt+".",
-			"Run the install as its own call once the directory exists, with the path written out.")
+			"Write out the path of a directory that exists, or run the install in a call of its own.")
 	}
 	if word, found := in.rereadByCmd(); found {
 		in.ask(finding.UnreadableCommand, word.Span,
 			"From PowerShell, "+string(in.Manager)+` hands its arguments to cmd.exe, which reads &, |, <, > and " in them as its own syntax.`,
 			"Write the argument without those characters, for example with an exact version.")
 	}
+}
+
+// judgeChange reports a change of settings once, however many commands it bears on.
+func (in *install) judgeChange(change intent.Change) {
+	if slices.ContainsFunc(in.pass.Findings, func(f guard.Finding) bool { return f.Code == finding.ConfigChanged && f.Span == change.Span }) {
+		return
+	}
+	fix := "Leave the change out, or tell the user why it is needed."
+	if guard.Fetches(in.Intent) {
+		fix = "Make the change and the install in separate calls, so that each can be checked."
+	}
+	what := strings.ReplaceAll(change.What, " "+in.pass.Policies.Root()+"/", " ")
+	in.ask(finding.ConfigChanged, change.Span, "The command changes the settings of "+string(in.Manager)+" ("+what+"), which decide what it installs.", fix)
 }
 
 // onDisk reports whether the command stands in a script that was there before the

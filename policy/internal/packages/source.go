@@ -24,7 +24,7 @@ func (w *want) judgeSource() {
 		if w.spec.Platform {
 			w.add(finding.UncheckedSource, finding.Pass, "is part of the platform, so nothing was looked up", "Nothing is downloaded for it.")
 		} else {
-			w.add(finding.Unverified, finding.Ask, "cannot be looked up: "+w.spec.Problem, "Name a version from the registry instead.")
+			w.add(finding.Unverified, finding.Ask, "cannot be checked: "+w.spec.Problem, "Name a version from the registry instead.")
 		}
 	case spec.Workspace:
 		w.workspace()
