@@ -27,12 +27,16 @@ func Flags(name intent.Manager, verb string) []intent.Flag {
 		if manager.Manager != name {
 			continue
 		}
-		i := slices.IndexFunc(manager.Tables, func(table core.Table) bool { return table.Verb == verb })
+		tables := manager.Tables
+		if manager.Commands != nil {
+			tables = manager.Commands.Tables()
+		}
+		i := slices.IndexFunc(tables, func(table core.Table) bool { return table.Verb == verb })
 		if i < 0 {
-			i = slices.IndexFunc(manager.Tables, func(table core.Table) bool { return table.Verb == "" })
+			i = slices.IndexFunc(tables, func(table core.Table) bool { return table.Verb == "" })
 		}
 		if i >= 0 {
-			flags = flagsOf(manager.Tables[i].Options)
+			flags = flagsOf(tables[i].Options)
 		}
 	}
 	return flags

@@ -10,6 +10,7 @@ import (
 	"curfew/expand/host"
 	"curfew/expand/trace"
 	"curfew/managers/intent"
+	"curfew/managers/internal/composer"
 	"curfew/managers/internal/containers"
 	"curfew/managers/internal/core"
 	"curfew/managers/internal/node"
@@ -36,6 +37,7 @@ func (r Reader) Read(t *trace.Trace) []intent.Intent {
 	for _, command := range t.Commands {
 		if manager, call := find(line, command); call != nil {
 			if manager.Read(call); call.Manager != "" {
+				composer.NoteProtectionsOff(call)
 				calls = append(calls, call)
 			}
 		}

@@ -20,6 +20,8 @@ type Manager struct {
 	intent.Entry
 	// Tables are the options of its commands, for the catalogue.
 	Tables []Table
+	// Commands takes the place of Tables where each command has options of its own.
+	Commands *Commands
 	// Starts recognises the manager under a name that Programs does not list, as
 	// with pip3.12 or python -m pip, and returns the one of Programs that it
 	// stands for, or "". The arguments are then those of the command's Code, if

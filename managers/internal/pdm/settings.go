@@ -1,0 +1,113 @@
+package pdm
+
+import (
+	"slices"
+	"time"
+
+	"curfew/internal/argv"
+	"curfew/managers/intent"
+	"curfew/managers/internal/core"
+	"curfew/managers/internal/python"
+)
+
+// settings are PDM's variables and files as one command gets them.
+type settings struct {
+	*core.Call
+	line    *argv.Line
+	project core.Tree   // [tool.pdm]
+	files   []core.Tree // the one that takes precedence first
+}
+
+func readSettings(c *core.Call, line *argv.Line) *settings {
+	s := &settings{Call: c, line: line}
+	user := python.UserFile(c, "pdm/config.toml", "LOCALAPPDATA")
+	if c.Host.Windows() {
+		user = python.UserFile(c, "pdm/pdm/config.toml", "LOCALAPPDATA")
+	}
+	manifest, dir := python.Pyproject(c)
+	if c.Global && !line.Has("project") {
+		dir = c.Host.Join(user, "../global-project")
+		manifest = c.TOML(c.Manifest(dir + "/pyproject.toml"))
+	}
+	s.project = manifest.Get("tool", "pdm")
+	var files []core.File
+	if dir != "" {
+		files = append(files, c.Settings(c.Host.Join(dir, "pdm.toml"), intent.Project), c.Settings(c.Host.Join(dir, ".pdm.toml"), intent.Project))
+	}
+	named := slices.Concat(core.FromOption(line, "config"), python.Variable(c, "PDM_CONFIG_FILE"))
+	files = append(files, c.SettingsAt(named, user, intent.User)...)
+	for _, path := range python.SystemFiles(c, "pdm/config.toml") {
+		files = append(files, c.Settings(path, intent.System))
+	}
+	for _, file := range files {
+		s.files = append(s.files, c.TOML(file))
+	}
+	return s
+}
+
+func (s *settings) resolver() *python.Resolver {
+	r := &python.Resolver{}
+	s.readSources(r)
+	resolution := s.project.Get("resolution")
+	switch option, ok := s.line.Last("pre", "stable"); {
+	case !ok:
+		r.Prereleases.Switch(resolution.Get("allow-prereleases").Values(), python.Yes)
+	case option.Name == "pre":
+		r.Prereleases.Set("", python.Yes, true)
+	default:
+		r.Prereleases.Set("", python.No, true)
+	}
+	r.Builds.List(slices.Concat(python.Variable(s.Call, "PDM_ONLY_BINARY"), python.Listed(resolution.Get("only-binary"))), python.No)
+	r.Builds.List(slices.Concat(python.Variable(s.Call, "PDM_NO_BINARY"), python.Listed(resolution.Get("no-binary"))), python.Yes)
+
+	delay := slices.Concat(core.FromOption(s.line, "exclude-newer"), resolution.Get("exclude-newer").Values())
+	before := s.Delay(delay, core.AnyOf(core.Timestamp, core.Duration))
+	if !before.IsZero() && (s.line.Has("exclude-newer") || python.Installed(s.Call).AtLeast(delaySince)) {
+		r.Before = before
+	}
+	for _, name := range resolution.Get("exclude-newer-override").Keys() {
+		r.Except(name, time.Time{})
+	}
+	return r
+}
+
+// readSources follows PDM: the source called pypi takes the place of the public
+// index, and every other one, also in a file of settings, is searched as well.
+func (s *settings) readSources(r *python.Resolver) {
+	for _, source := range s.project.Get("source").Items() {
+		switch address := python.Interpolated(source.Get("url")); {
+		case source.Get("type").Text() == "find_links":
+			r.Links = append(r.Links, address...)
+		case source.Get("name").Text() == "pypi":
+			r.Index = address
+		default:
+			r.Extra = append(r.Extra, address...)
+		}
+	}
+	var stored core.Values
+	for _, file := range s.files {
+		sources := file.Get("pypi")
+		r.Index = append(r.Index, python.Interpolated(sources.Get("pypi", "url"))...)
+		stored = slices.Concat(stored, python.Interpolated(sources.Get("url")), python.Interpolated(file.Get("pypi.url")))
+		for _, name := range sources.Keys() {
+			if name != "pypi" {
+				r.Extra = append(r.Extra, python.Interpolated(sources.Get(name, "url"))...)
+			}
+		}
+		if file.File.Level == intent.User {
+			remember(r, sources)
+		}
+	}
+	r.Index = slices.Concat(r.Index, python.Variable(s.Call, "PDM_PYPI_URL"), stored)
+}
+
+// remember notes the index in the user's own settings, with its credentials.
+func remember(r *python.Resolver, source core.Tree) {
+	for _, address := range python.Interpolated(source.Get("url")) {
+		own := core.Registry(address)
+		if user := source.Get("username").Text(); user != "" {
+			own.Authorization = core.Basic(user, source.Get("password").Text())
+		}
+		r.Own = append(r.Own, own)
+	}
+}
