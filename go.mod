@@ -45,6 +45,10 @@ require (
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
 	golang.org/x/oauth2 v0.35.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
 )
 
-require mvdan.cc/sh/v3 v3.15.0
+require (
+	github.com/rogpeppe/go-internal v1.16.0
+	mvdan.cc/sh/v3 v3.15.0
+)

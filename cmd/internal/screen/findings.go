@@ -22,8 +22,10 @@ func StyleOf(f finding.Finding) Style {
 
 // Finding prints a finding and what to do about it.
 func (s *Screen) Finding(f finding.Finding) {
-	s.Prose("  ", s.Paint("["+string(f.Code)+"]", StyleOf(f), Strong)+" "+f.Message)
-	s.fix(f.Fix)
+	// The mark tells the findings apart, and their weight, where there is no colour.
+	mark := [...]string{finding.Pass: "!", finding.Ask: "?", finding.Deny: "×"}[f.Decision]
+	s.Prose("  "+s.Paint(mark, StyleOf(f), Strong)+" ", s.Paint("["+string(f.Code)+"]", StyleOf(f), Strong)+" "+f.Message)
+	s.fix("    ", f.Fix)
 }
 
 // Notices prints what curfew has to say about its own state.
@@ -47,13 +49,13 @@ func (s *Screen) Notices(notices ...finding.Notice) {
 		for _, issue := range n.Issues {
 			s.Prose("  - ", issue)
 		}
-		s.fix(n.Fix)
+		s.fix("  ", n.Fix)
 	}
 }
 
-func (s *Screen) fix(text string) {
+func (s *Screen) fix(indent, text string) {
 	if text != "" {
-		s.Prose("  "+s.Paint("→", Good)+" ", text)
+		s.Prose(indent+s.Paint("→", Good)+" ", text)
 	}
 }
 
