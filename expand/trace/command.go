@@ -11,10 +11,27 @@ import (
 // A Command is one start of a program or a builtin. A wrapper and the command
 // that it starts are two Commands. Calls of shell functions are not Commands:
 // what their bodies run is.
+//
+// A PowerShell cmdlet is a Builtin under its full name, whatever alias called
+// it, so Program gives "remove-item" for ri, rm and del. Read its arguments with
+// [Command.Parameter]; Args spells them out, as in Remove-Item -Path x -Recurse.
+// What is piped to a cmdlet that takes items counts as its Path. In a path,
+// backslashes have become slashes and ~ is expanded. One with wildcards keeps
+// them, and has its Pattern set; so has the unknown name of an item that
+// Get-ChildItem lists. Items of the Env:, Alias:, Function: and Variable: drives
+// keep that prefix, as do registry keys (HKLM:).
+//
+// A call of a .NET method is a Builtin too, with its arguments as they are. A
+// static one is named by its type without "System.", so Program gives
+// "[io.directory]::delete". Any other is named like ".delete", and its first
+// argument is the object, which for a file or a directory is its path. $true is
+// "True".
 type Command struct {
 	// Args holds the program and its arguments. It is empty for redirections
 	// that stand alone or belong to a compound command.
 	Args []Word
+	// Parameters holds the bound arguments of a PowerShell cmdlet.
+	Parameters []Parameter
 	// Dir is the working directory, an absolute path where it is known. It may
 	// be one that does not exist, since an earlier program may make it.
 	Dir Word
@@ -46,6 +63,25 @@ func (c *Command) Program() string {
 		return ""
 	}
 	return c.Args[0].Program()
+}
+
+// A Parameter is a parameter of a PowerShell cmdlet with what it is given.
+type Parameter struct {
+	// Name is spelled in full, as documented: "LiteralPath". For a cmdlet whose
+	// parameters are not known it is as written, and "" for positional arguments.
+	Name   string
+	Values []Word // none for a switch, which is left out if it is turned off
+}
+
+// Parameter returns the values of a cmdlet's parameters that have one of the
+// names, in any case, and whether any of those is given.
+func (c *Command) Parameter(names ...string) (values []Word, given bool) {
+	for _, parameter := range c.Parameters {
+		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, parameter.Name) }) {
+			values, given = append(values, parameter.Values...), true
+		}
+	}
+	return values, given
 }
 
 // Via returns the programs that start the command, outermost first.

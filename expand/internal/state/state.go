@@ -33,9 +33,10 @@ const (
 	Option // a Text value means on
 	Trap
 	Descriptor
-	Saved // what a local variable hides
-	Own   // the working directory, the arguments and the like
-	File  // by path; also pipes
+	Scoped // a PowerShell variable, which is never part of the environment
+	Saved  // what a local variable hides
+	Own    // the working directory, the arguments and the like
+	File   // by path; also pipes
 )
 
 // A State maps keys to their possible values. The zero State is the start of a

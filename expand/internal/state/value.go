@@ -50,6 +50,8 @@ const (
 	Touched
 	// Outer marks a saved value that was Inherited, to tell it from none.
 	Outer
+	// OwnFlags is the first of the flags that a dialect may give a meaning of its own.
+	OwnFlags
 )
 
 // An Item is an element of a list or a map. One whose word splits stands for
@@ -58,6 +60,7 @@ type Item struct {
 	Index int    // in a List
 	Key   string // in a Map
 	Word  trace.Word
+	Value *Value // the element itself, where Word only sums it up; or nil
 }
 
 // A Block is parsed code together with the text that its spans refer to.
@@ -95,10 +98,12 @@ func (v Value) Counted() bool {
 // Size returns about how many bytes it takes to copy or compare the value.
 func (v Value) Size() int { return v.Text.Size() + 8*len(v.Items) }
 
-func (v Value) equal(other Value) bool {
+// Equal reports whether two values are the same.
+func (v Value) Equal(other Value) bool {
 	return v.Kind == other.Kind && v.Flags == other.Flags && v.Text.Equal(other.Text) && v.Block.Same(other.Block) &&
 		slices.EqualFunc(v.Items, other.Items, func(a, b Item) bool {
-			return a.Index == b.Index && a.Key == b.Key && a.Word.Equal(b.Word)
+			return a.Index == b.Index && a.Key == b.Key && a.Word.Equal(b.Word) &&
+				(a.Value == b.Value || a.Value != nil && b.Value != nil && a.Value.Equal(*b.Value))
 		})
 }
 
@@ -132,7 +137,7 @@ func (s Slot) Union(other Slot) Slot {
 	union := s
 	for _, value := range other.Values() {
 		switch values := union.Values(); {
-		case slices.ContainsFunc(values, value.equal), value.Flags&Any != 0 && union.open():
+		case slices.ContainsFunc(values, value.Equal), value.Flags&Any != 0 && union.open():
 		case len(values) < MaxAlternatives:
 			union = append(slices.Clip(values), value)
 		default:

@@ -71,6 +71,12 @@ func (st *Step) CallScript(source *state.Source, args []trace.Word, body Body) O
 	return st.enter(wholeOf(source), args, st.call.depth, body)
 }
 
+// CallBlock runs code whose dialect keeps its scopes itself, and which may
+// leave the loops around the call.
+func (st *Step) CallBlock(code *state.Block, args []trace.Word, body Body) Outcome {
+	return st.enter(code, args, st.call.depth, body)
+}
+
 func wholeOf(source *state.Source) *state.Block {
 	return &state.Block{Body: ast.Span{End: len(source.Text)}, Source: source}
 }

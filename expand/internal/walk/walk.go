@@ -125,6 +125,14 @@ func (f *Frame) Reading(source *state.Source) *Frame {
 	return &inner
 }
 
+// Speaking returns the frame with another value of its dialect, in which that
+// may keep what it needs to know of the place.
+func (f *Frame) Speaking(dialect Dialect) *Frame {
+	inner := *f
+	inner.dialect = dialect
+	return &inner
+}
+
 // Trapped returns the frame for a trap's action.
 func (f *Frame) Trapped() *Frame {
 	inner := *f
