@@ -33,7 +33,7 @@ var wrappers = [...]wrapper{
 		stop,help,version,V,list,l,validate,v,edit,e,remove-timestamp,K`}},
 	{names: "doas", read: sudo, options: argv.Table{Style: leading, Spec: "u= a= shell,s stop,C,L"}},
 	{names: "pkexec run0 gsudo", read: sudo, options: argv.Table{Style: gnu, Spec: "user,u= group,g= dir,chdir,D= setenv=" + help}},
-	{names: "su runuser", read: su, options: argv.Table{Style: argv.Getopt, Spec: `script,command,c,session-command= shell,s= user,u=
+	{names: "su runuser", read: su, options: argv.Table{Style: argv.Getopt, Spec: `command,c,session-command= shell,s= user,u=
 		group,g= supp-group,G= whitelist-environment,w= login,l preserve-environment,m,p pty,P fast,f` + help}},
 	{names: "env genv", read: env, options: argv.Table{Style: argv.Leading}},
 	{names: "cross-env", read: assignThenRun, options: argv.Table{Style: argv.Leading}},
@@ -123,6 +123,9 @@ func sudo(command *trace.Command, line argv.Line) []Launch {
 		launch.Inherits = SomeVariables
 	}
 	switch {
+	case len(launch.Args) == 1 && line.Has("shell", "login") && strings.Contains(launch.Args[0].String(), " "):
+		// Some versions hand a lone word to the shell as it is.
+		launch.Script, launch.Shell, launch.Args = &launch.Args[0], trace.AnySh, nil
 	case len(launch.Args) > 0:
 	case line.Has("shell", "login"):
 		launch.Args = []trace.Word{trace.Text("sh").At(command.Span)}
@@ -132,14 +135,22 @@ func sudo(command *trace.Command, line argv.Line) []Launch {
 	return []Launch{launch}
 }
 
-// su without -c starts a shell, to which it passes what follows the user.
+// su starts a shell, to which it passes -c and what follows the user.
 func su(command *trace.Command, line argv.Line) []Launch {
 	args := line.Operands
 	if !line.Has("user") {
 		if len(args) > 0 && args[0].Is("-") {
 			args = args[1:]
 		}
-		args = append([]trace.Word{trace.Text("sh").At(command.Span)}, args[min(1, len(args)):]...)
+		shell, ok := line.Value("shell")
+		if !ok {
+			shell = trace.Text("sh").At(command.Span)
+		}
+		start := []trace.Word{shell}
+		if script, ok := line.Value("command"); ok {
+			start = append(start, trace.Text("-c"), script)
+		}
+		args = append(start, args[min(1, len(args)):]...)
 	}
 	launch := run(args)
 	launch.Inherits = SomeVariables

@@ -117,7 +117,7 @@ func Grow(budget *grammar.Budget, start, next *State, widen bool) (grown *State,
 		switch finite := key.Space == Function || key.Space == Option || key.Space == Descriptor; {
 		case !widen || finite || union.same(a):
 			return union
-		case a.open():
+		case a.IsOpen():
 			return a
 		}
 		return union.openedInLoop()
@@ -126,7 +126,7 @@ func Grow(budget *grammar.Budget, start, next *State, widen bool) (grown *State,
 
 // openedInLoop is Opened, but a counter stays a number.
 func (s Slot) openedInLoop() Slot {
-	if s.open() {
+	if s.IsOpen() {
 		return s
 	}
 	opened := s.Opened("a value that changes in a loop", nil)
@@ -145,6 +145,20 @@ func IsNumber(word trace.Word) bool {
 		}
 	}
 	return word.Size() > 0
+}
+
+// Changes returns the keys of a process under which after has a value that before lacks.
+func Changes(budget *grammar.Budget, before, after *State) (keys []Key) {
+	if after == nil {
+		return nil
+	}
+	combine(budget, before, after.After(before), func(key Key, a, b Slot) Slot {
+		if !a.Union(b).same(a) {
+			keys = append(keys, key)
+		}
+		return a
+	})
+	return keys
 }
 
 func combine(budget *grammar.Budget, a, b *State, slots func(Key, Slot, Slot) Slot) (combined *State, changed bool) {

@@ -137,7 +137,7 @@ func (s Slot) Union(other Slot) Slot {
 	union := s
 	for _, value := range other.Values() {
 		switch values := union.Values(); {
-		case slices.ContainsFunc(values, value.Equal), value.Flags&Any != 0 && union.open():
+		case slices.ContainsFunc(values, value.Equal), value.Flags&Any != 0 && union.IsOpen():
 		case len(values) < MaxAlternatives:
 			union = append(slices.Clip(values), value)
 		default:
@@ -150,7 +150,7 @@ func (s Slot) Union(other Slot) Slot {
 // Opened returns the slot with a hole for every value that it lacks, such as
 // those of more.
 func (s Slot) Opened(cause string, more Slot) Slot {
-	if s.open() {
+	if s.IsOpen() {
 		return s
 	}
 	return append(slices.Clip(s.Values()), append(slices.Clip(s), more...).Blur(cause))
@@ -178,7 +178,8 @@ func SourceOf(words ...trace.Word) trace.Source {
 	return trace.Computed
 }
 
-func (s Slot) open() bool {
+// IsOpen reports whether the slot has a hole that stands for all further values.
+func (s Slot) IsOpen() bool {
 	return slices.ContainsFunc(s, func(v Value) bool { return v.Flags&Any != 0 })
 }
 

@@ -87,6 +87,9 @@ func wholeOf(source *state.Source) *state.Block {
 func (st *Step) enter(code *state.Block, args []trace.Word, depth int, body Body) Outcome {
 	st.Budget.Descend()
 	defer st.Budget.Ascend()
+	if outcome, ok := st.recall(code, args); ok {
+		return outcome
+	}
 	s := st.State
 	entered := &call{outer: st.call, code: code, args: args, entry: s, forks: st.forks, depth: depth, returns: new(exits)}
 	if last, active := st.call.find(code); last != nil {
@@ -107,7 +110,9 @@ func (st *Step) enter(code *state.Block, args []trace.Word, depth int, body Body
 	frame := st.Reading(code.Source)
 	frame.call = entered
 	outcome := body(frame, s, args)
-	return st.Join(append(entered.returns.outcomes, outcome)...)
+	outcome = st.Join(append(entered.returns.outcomes, outcome)...)
+	st.remember(code, entered.args, outcome)
+	return outcome
 }
 
 func hasHole(word trace.Word) bool { return word.Hole() != nil }

@@ -75,18 +75,24 @@ func (st *Step) writeFile(resolved, text trace.Word, mode trace.RedirectMode) {
 		st.Add(key, state.TextOf(text))
 	case mode == trace.Write:
 		st.Set(key, state.TextOf(text))
+	case len(st.State.Get(key)) > maxVersions || st.State.Get(key).IsOpen():
+		// Each conditional append would double the versions.
+		st.Set(key, append(slices.Clip(st.State.Get(key)), state.TextOf(text)).Blur("text that depends on many conditions"))
 	default:
 		st.Update(key, func(old state.Value) state.Value {
 			if old.Kind == state.Inherited && resolved.Hole() == nil && st.Files().Kind(key.Name) == host.File {
 				old.Text = st.textOnDisk(resolved)
 			}
-			return state.Value{Kind: state.Text, Flags: old.Flags & state.Any, Text: appendText(old.Text, text)}
+			return state.TextOf(appendText(old.Text, text))
 		})
 	}
 }
 
-// maxOutputHoles is how many holes a text may gather before it is just unknown.
-const maxOutputHoles = 32
+// How many versions a file, and how many holes its text, may gather.
+const (
+	maxVersions    = 8
+	maxOutputHoles = 32
+)
 
 func appendText(old, more trace.Word) trace.Word {
 	if old.Size() == 0 {
@@ -96,8 +102,8 @@ func appendText(old, more trace.Word) trace.Word {
 	for range old.Pieces() {
 		holes++
 	}
-	if holes > maxOutputHoles && (old.From(trace.Download) || !more.From(trace.Download)) {
-		return old
+	if holes > maxOutputHoles {
+		return state.Slot{state.TextOf(old), state.TextOf(more)}.Blur("text with many unknown parts").Text
 	}
 	return trace.Concat(old, more)
 }

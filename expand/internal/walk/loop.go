@@ -71,7 +71,7 @@ func (f *Frame) leave(s *state.State) Outcome {
 
 // CanUnroll reports whether a loop of that many rounds may be given to [Frame.Unroll].
 func (f *Frame) CanUnroll(rounds int) bool {
-	return rounds <= 1 || f.unrolled*rounds <= maxUnrolled && !f.frugal()
+	return rounds <= 1 || f.unrolled*rounds <= maxUnrolled && !f.starved() && (f.unrolled == 1 || !f.frugal())
 }
 
 // Unroll runs a loop whose rounds are known.
@@ -113,7 +113,7 @@ func (f *Frame) while(s *state.State, c *ast.While) Outcome {
 		}
 		return Either(next)
 	}
-	if !f.OnDisk() || !f.CanUnroll(maxDecidedRounds) {
+	if !f.OnDisk() || f.frugal() || !f.CanUnroll(maxDecidedRounds) {
 		return f.Repeat(s, body)
 	}
 	// A script that works through its arguments is followed round by round.

@@ -76,7 +76,9 @@ func (st *Step) runAnySh(source *state.Source, start Start) Outcome {
 	for _, shell := range [...]trace.Shell{trace.Bash, trace.POSIX} {
 		inner := *st
 		inner.edit().sh = &shell
-		outcomes = append(outcomes, inner.RunShell(shell, source, start))
+		if outcomes = append(outcomes, inner.RunShell(shell, source, start)); st.Reading(source).starved() {
+			break
+		}
 	}
 	return st.Join(outcomes...)
 }

@@ -45,6 +45,9 @@ func (st *Step) source(script trace.Word, kind trace.GapKind) *state.Source {
 	source := st.Inline(state.Marked(script), script.Span)
 	source.Hole, source.Origin = script.Hole(), origin
 	for _, hole := range script.Pieces() {
+		if hole != nil && source.Hole.Source == trace.Number {
+			source.Hole = hole // one hole stands for all, so it must not promise digits
+		}
 		// Digits and quoted text add no syntax.
 		if hole != nil && hole.Source != trace.Number && !hole.Quoted {
 			source.Hole, source.Unknown = hole, true
@@ -105,13 +108,13 @@ func (st *Step) ScriptFile(name trace.Word) *state.Source {
 	}
 	resolved := st.resolve(name)
 	text := st.readFile(resolved)
-	origin := trace.Origin{File: resolved.String(), OnDisk: isBlank(text) && text.From(trace.FileText)}
+	origin := trace.Origin{File: resolved.String(), OnDisk: st.OnDisk() || isBlank(text) && text.From(trace.FileText)}
 	if text.From(trace.Download) && text.Prefix() == "" {
 		st.AddGap(trace.Gap{Kind: trace.PipedScript, Span: st.Span, Cause: "the script is " + text.Hole().Cause, Download: true})
 		return nil
 	}
-	if text = st.Files().Filled(text, MaxScript); text.Hole() != nil && isBlank(text) {
-		return nil
+	if text = st.Files().Filled(text, MaxScript); isBlank(text) && (text.From(trace.FileText) || text.From(trace.Output)) {
+		return nil // it is missing, or some program makes it
 	}
 	if first, _, _ := strings.Cut(text.Prefix(), "\n"); strings.Contains(first, state.HoleMark) {
 		return nil // a binary

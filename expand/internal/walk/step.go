@@ -40,7 +40,10 @@ type wheel struct{ at, size int }
 // through its step, and joins the outcomes.
 func (f *Frame) Fork(s *state.State, at ast.Span, read func(*Step) Outcome) Outcome {
 	c := &choices{limit: maxCombinations}
-	if f.frugal() {
+	switch {
+	case f.starved():
+		c.limit = 1
+	case f.frugal():
 		c.limit = frugalCombinations
 	}
 	var outcomes []Outcome
@@ -70,8 +73,8 @@ func (st *Step) Choose(n int) (choice int, ok bool) {
 	if n == 1 {
 		return 0, true
 	}
-	// The first choice is always made, so that a lone variable keeps its values.
-	if c.used > 0 && c.combinations*n > c.limit {
+	// The first choice is made if any is, so that a lone variable keeps its values.
+	if c.combinations*n > c.limit && (c.used > 0 || c.limit == 1) {
 		return 0, false
 	}
 	if c.used == len(c.wheels) {

@@ -52,6 +52,7 @@ type Walker struct {
 
 	line     string
 	recorder recorder
+	calls    map[callKey]pastCall
 }
 
 // Run reads a command line that shell would run in dir.
@@ -84,12 +85,6 @@ func (w *Walker) Run(line string, shell trace.Shell, dir string) (result *trace.
 	})
 	return result
 }
-
-// frugal reports whether so much of the budget is gone that precision has to
-// give way, so that a long script can still be read to its end.
-func (w *Walker) frugal() bool { return w.Budget.Spent() > frugalAfter }
-
-const frugalAfter = 600_000
 
 // A Frame says where some code stands. It is copied, never changed.
 type Frame struct {
