@@ -171,7 +171,7 @@ func (c *chooser) dislike(i int) (rank int, acceptable bool) {
 
 // isVisible reports whether the manager sees a file. Under a cutoff, npm sees what has no time.
 func (c *chooser) isVisible(f facts.File) bool {
-	return !(c.Choice.WheelsOnly && f.Sdist) && (c.Choice.Before.IsZero() || !f.Uploaded.UTC().After(c.Choice.Before))
+	return (!f.Sdist || !c.Choice.WheelsOnly) && (c.Choice.Before.IsZero() || !f.Uploaded.UTC().After(c.Choice.Before))
 }
 
 func (c *chooser) isAvailable(i int) bool {

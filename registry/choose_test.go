@@ -20,7 +20,7 @@ const npmDocument = `{
 		"1.0.0": {}, "1.1.0": {"deprecated": ""}, "1.2.0": {"deprecated": "Leaks."}, "2.1.0": {}, "3.0.0-rc.1": {}, "junk": {},
 		"2.0.0": {
 			"scripts": {"postinstall": "x", "test": "x", "install": "", "preinstall": "x"},
-			"dependencies": {"a": "^1", "b": "1", "packed": "1", "alias": "npm:c@2"}, "bundleDependencies": ["packed"],
+			"dependencies": {"a": "^2.0.0", "b": "1", "packed": "1", "alias": "npm:c@2"}, "bundleDependencies": ["packed"],
 			"optionalDependencies": {"b": "2"},
 			"peerDependencies": {"a": "*", "p": "3", "q": "4"}, "peerDependenciesMeta": {"q": {"optional": true}}
 		}
@@ -32,7 +32,7 @@ const npmDocument = `{
 }`
 
 const pypiDocument = `{"files": [
-	{"filename": "my-lib-0.9.tar.gz", "upload-time": "2020-01-01T00:00:00"},
+	{"filename": "my-lib-0.9.tar.gz", "upload-time": "2020-01-01 00:00:00"},
 	{"filename": "My.Lib-1.0.zip", "upload-time": "2020-02-01T00:00:00.000001Z"},
 	{"filename": "my_lib-1.0.0-1-py3-none-any.whl", "upload-time": "2020-06-01T00:00:00Z"},
 	{"filename": "my_lib-1.0-cp39-none-any.whl", "upload-time": "2020-09-01T00:00:00Z", "yanked": true},
@@ -144,7 +144,7 @@ func TestReleaseFacts(t *testing.T) {
 		{spec: "a", want: release{Version: "2.0.0", Published: month(4), PublishedAt: "2020-04-01T00:00:00.000Z", InstallScripts: []string{"preinstall", "postinstall"}}},
 		{spec: "a@old", want: release{Version: "1.2.0", Published: month(3), PublishedAt: "2020-03-01T00:00:00.000Z", Deprecated: true, Deprecation: "Leaks."}},
 		{spec: "a@next", want: release{Version: "3.0.0-rc.1"}},
-		{spec: "pypi:my-lib==0.9", want: release{Version: "0.9", Published: month(1), PublishedAt: "2020-01-01T00:00:00", SdistOnly: true}},
+		{spec: "pypi:my-lib==0.9", want: release{Version: "0.9", Published: month(1), PublishedAt: "2020-01-01 00:00:00", SdistOnly: true}},
 		{spec: "pypi:my-lib==1", want: release{Version: "1.0", Published: month(6), PublishedAt: "2020-02-01T00:00:00.000001Z"}},
 		{"pypi:my-lib==1", month(3), release{Version: "1.0", Published: month(2), PublishedAt: "2020-02-01T00:00:00.000001Z", SdistOnly: true}},
 		{spec: "pypi:my-lib==1.2", want: release{Version: "1.2", SdistOnly: true, Yanked: true, YankReason: "Broken."}},

@@ -29,7 +29,7 @@ type Options struct {
 }
 
 // A Client looks packages up. It is safe for concurrent use, and asks once for
-// a package that several queries name at the same time.
+// a package that several queries name. It keeps in memory the facts that it has used.
 type Client struct {
 	cache   facts.Cache
 	offline bool

@@ -169,10 +169,10 @@ func TestCredentials(t *testing.T) {
 	if got := outcome(r.ask(q)); got != "1.2.0" {
 		t.Errorf("with the token: %s", got)
 	}
-	shown := fmt.Sprintf("%v %+v %#v", q, q, q)
+	shown := fmt.Appendf(nil, "%v %+v %#v", q, q, q)
 	for _, file := range r.cacheFiles() {
 		content, _ := os.ReadFile(file)
-		shown += file + string(content)
+		shown = fmt.Append(shown, file, string(content))
 	}
 	for _, address := range []string{
 		r.URL + "/private/", // the cache must not answer for it
@@ -188,9 +188,9 @@ func TestCredentials(t *testing.T) {
 		if result.Err == nil {
 			t.Fatalf("%s let a stranger in", address)
 		}
-		shown += result.Err.Error()
+		shown = fmt.Append(shown, result.Err)
 	}
-	if strings.Contains(shown, standin.Token) {
+	if strings.Contains(string(shown), standin.Token) {
 		t.Errorf("the token shows in %q", shown)
 	}
 }

@@ -23,7 +23,7 @@ type Dependency struct {
 
 // Dependencies returns what the release of r declares, less bundled packages,
 // optional peers and the requirements of Python extras that the query did not
-// name. Only for PyPI does that take a request, whose answer is cached for good.
+// name. Only for PyPI does that take a request, whose answer never expires.
 // JSR's documents list none. An error is an [*Error].
 func (c *Client) Dependencies(ctx context.Context, r Result) ([]Dependency, error) {
 	if r.Err != nil || r.chooser == nil {
@@ -41,7 +41,7 @@ func (c *Client) Dependencies(ctx context.Context, r Result) ([]Dependency, erro
 		}
 	}
 	var list []Dependency
-	for role, text := range release.Needs.All {
+	for role, text := range release.Dependencies {
 		if s := parse(text); !s.Platform && s.MayApply(q.Spec.Extras) {
 			list = append(list, Dependency{s, role == facts.Optional, role == facts.Peer})
 		}

@@ -27,7 +27,7 @@ func TestDependenciesInDocuments(t *testing.T) {
 		spec, document string
 		want           []string
 	}{
-		{"a", npmDocument, []string{"b 2 optional", "a ^1", "c 2", "p 3 peer"}},
+		{"a", npmDocument, []string{"b 2 optional", "a ^2.0.0", "c 2", "p 3 peer"}},
 		{"a@1", npmDocument, nil},
 		{"a@9", npmDocument, []string{"unknown"}},
 		{"composer:a/b.c", packagistDocument, []string{"a/e ^1"}},
@@ -39,7 +39,7 @@ func TestDependenciesInDocuments(t *testing.T) {
 	}
 }
 
-func TestPythonMetadataIsCachedForGood(t *testing.T) {
+func TestPythonMetadataNeverExpires(t *testing.T) {
 	r := newRig(t)
 	for _, requests := range []int{2, 1} {
 		got := dependencies(t, registry.New(r.options), r.query("pypi:clean-carrier-lib"))

@@ -19,12 +19,12 @@ type source struct {
 	use       func(*facts.Package) (enough bool) // false sends for newer facts than cached ones
 }
 
-// An entry is shared by the look-ups of one document that are under way.
+// An entry is shared by the look-ups of one document.
 type entry struct {
 	users int           // guarded by Client.mu
 	turn  chan struct{} // held by the one user who may touch the rest
 
-	answered bool // by the registry, so that the others need not ask
+	answered bool // by the registry, so that the other users need not ask
 	facts    *facts.Package
 	err      error
 }
@@ -41,11 +41,11 @@ func (c *Client) join(key string) *entry {
 	return e
 }
 
-func (c *Client) leave(key string, e *entry) {
+func (c *Client) leave(e *entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if e.users--; e.users == 0 {
-		delete(c.entries, key)
+		e.answered = false // the facts stay, since a tree names many packages more than once
 	}
 }
 
@@ -67,7 +67,7 @@ func (e *entry) take(ctx context.Context) bool {
 // load hands the facts of s to s.use: from the cache while they are fresh, else from the registry.
 func (c *Client) load(ctx context.Context, s source) error {
 	e := c.join(s.key)
-	defer c.leave(s.key, e)
+	defer c.leave(e)
 	if !e.take(ctx) {
 		return fetch.ErrLate
 	}

@@ -3,6 +3,7 @@ package standin
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"fmt"
 	"html"
 	"maps"
@@ -30,11 +31,11 @@ func (d distribution) module() string { return strings.ReplaceAll(d.name, "-", "
 func (d distribution) stem() string { return d.module() + "-" + pep440(d.Version) }
 
 func (d distribution) metadata() string {
-	text := fmt.Sprintf("Metadata-Version: 2.2\nName: %s\nVersion: %s\n", d.name, pep440(d.Version))
+	text := fmt.Appendf(nil, "Metadata-Version: 2.2\nName: %s\nVersion: %s\n", d.name, pep440(d.Version))
 	for _, name := range slices.Sorted(maps.Keys(d.Needs)) {
-		text += fmt.Sprintf("Requires-Dist: %s<=%s\n", name, d.Needs[name])
+		text = fmt.Appendf(text, "Requires-Dist: %s<=%s\n", name, d.Needs[name])
 	}
-	return text
+	return string(text)
 }
 
 func (d distribution) wheel() []byte {
@@ -45,32 +46,32 @@ func (d distribution) wheel() []byte {
 		info + "WHEEL":              "Wheel-Version: 1.0\nGenerator: standin\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
 		info + "entry_points.txt":   fmt.Sprintf("[console_scripts]\n%s = %s:main\n", d.name, d.module()),
 	}
-	record := ""
+	var record []byte
 	for _, name := range slices.Sorted(maps.Keys(content)) {
 		sum := sha256.Sum256([]byte(content[name]))
-		record += fmt.Sprintf("%s,sha256=%s,%d\n", name, base64.RawURLEncoding.EncodeToString(sum[:]), len(content[name]))
+		record = fmt.Appendf(record, "%s,sha256=%s,%d\n", name, base64.RawURLEncoding.EncodeToString(sum[:]), len(content[name]))
 	}
-	content[info+"RECORD"] = record + info + "RECORD,,\n"
+	content[info+"RECORD"] = string(record) + info + "RECORD,,\n"
 	return content.zip()
 }
 
-// backend builds an sdist without downloading a build tool: it hands over the wheel that the sdist carries.
-const backend = `import glob
-import shutil
+// backend builds an sdist without downloading a build tool: it hands over the wheel
+// that the sdist carries. That is in hex, or older pips take the sdist for a ZIP file.
+const backend = `from pathlib import Path
 
 
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
-    (wheel,) = glob.glob("*.whl")
-    shutil.copy(wheel, wheel_directory)
-    return wheel
+    (carried,) = Path().glob("*.hex")
+    Path(wheel_directory, carried.stem).write_bytes(bytes.fromhex(carried.read_text()))
+    return carried.stem
 `
 
 func (d distribution) sdist() []byte {
 	return files{
-		"PKG-INFO":             d.metadata(),
-		"pyproject.toml":       "[build-system]\nrequires = []\nbuild-backend = \"backend\"\nbackend-path = [\".\"]\n",
-		"backend.py":           backend,
-		d.stem() + wheelEnding: string(d.wheel()),
+		"PKG-INFO":                      d.metadata(),
+		"pyproject.toml":                "[build-system]\nrequires = []\nbuild-backend = \"backend\"\nbackend-path = [\".\"]\n",
+		"backend.py":                    backend,
+		d.stem() + wheelEnding + ".hex": hex.EncodeToString(d.wheel()),
 	}.tarball(d.stem())
 }
 

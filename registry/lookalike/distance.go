@@ -2,20 +2,18 @@ package lookalike
 
 import "math/bits"
 
-// A letterSet has a bit for each letter, in either case, and for each digit.
+// A letterSet has a bit for each character of a name, whatever its case, but for separators.
 type letterSet uint64
 
 func lettersOf(name string) (set letterSet) {
 	for _, c := range []byte(name) {
-		switch lower := c | 0x20; {
-		case 'a' <= lower && lower <= 'z':
-			set |= 1 << (lower - 'a')
-		case '0' <= c && c <= '9':
-			set |= 1 << (26 + c - '0')
-		}
+		set |= bitOf(c)
 	}
-	return set
+	return set &^ (bitOf('-') | bitOf('_') | bitOf('.'))
 }
+
+// bitOf drops the bit of ASCII that tells the cases apart. It has no branch, since it runs for most bytes of a list.
+func bitOf(c byte) letterSet { return 1 << (c>>1&32 | c&31) }
 
 // within reports whether so many edits could turn one set into the other. It
 // spares nearly every name of the list the cost of [distance].

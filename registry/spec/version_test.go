@@ -15,7 +15,7 @@ func TestOrder(t *testing.T) {
 		Composer: "1-dev 1-alpha 1-a2 1-b1-dev 1-b1 1-RC1 1=v1.0.0.0 1-p1 1.0.0.1",
 	} {
 		ascending := []string{"junk"}
-		for _, same := range strings.Fields(text) {
+		for same := range strings.FieldsSeq(text) {
 			v, twin, hasTwin := strings.Cut(same, "=")
 			if e.Compare(ascending[len(ascending)-1], v) >= 0 || hasTwin && e.Compare(v, twin) != 0 {
 				t.Errorf("%s: %s is out of place", e, same)

@@ -91,6 +91,7 @@ func descending(e spec.Ecosystem, releases []facts.Release) []facts.Release {
 	}
 	sorted := make([]facts.Release, 0, len(releases))
 	for _, i := range e.Descending(versions) {
+		releases[i].ShareNeeds()
 		sorted = append(sorted, releases[i])
 	}
 	return sorted
@@ -98,6 +99,7 @@ func descending(e spec.Ecosystem, releases []facts.Release) []facts.Release {
 
 // parseTime reads a registry's time stamp. Some leave out the zone, and mean UTC.
 func parseTime(stamp string) facts.Time {
+	stamp = strings.Replace(stamp, " ", "T", 1)
 	t, err := time.Parse(time.RFC3339, stamp)
 	if err != nil {
 		t, _ = time.Parse(time.RFC3339, stamp+"Z") // the zero time is the unknown one

@@ -11,7 +11,7 @@ import (
 // A hook call decodes a file for each package, so the format is made to be
 // read in one pass with few allocations: the header, then varints and
 // strings, then a CRC-32. A string is written once and referred to afterwards.
-const header = "curfew facts 1\n"
+const header = "curfew facts 2\n"
 
 var errDamaged = errors.New("the cached facts are damaged or of another version")
 

@@ -100,9 +100,18 @@ func AppendNeed(list []byte, role Role, spec string) []byte {
 	return append(list, '\n')
 }
 
-// All yields each dependency.
-func (n Needs) All(yield func(Role, string) bool) {
-	for line := range strings.Lines(string(n)) {
+// ownVersion stands for a release's own version at the end of a line.
+const ownVersion = "\x00\n"
+
+// ShareNeeds takes the release's own version out of its list. The packages of
+// a monorepo pin each other, and their lists would otherwise all differ.
+func (r *Release) ShareNeeds() {
+	r.Needs = Needs(strings.ReplaceAll(string(r.Needs), r.Version+"\n", ownVersion))
+}
+
+// Dependencies yields each line of the release's list.
+func (r *Release) Dependencies(yield func(Role, string) bool) {
+	for line := range strings.Lines(strings.ReplaceAll(string(r.Needs), ownVersion, r.Version+"\n")) {
 		if !yield(Role(line[0]), strings.TrimSuffix(line[1:], "\n")) {
 			return
 		}
