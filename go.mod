@@ -51,4 +51,5 @@ require (
 require (
 	github.com/rogpeppe/go-internal v1.16.0
 	mvdan.cc/sh/v3 v3.15.0
+	pgregory.net/rapid v1.3.0
 )

@@ -46,8 +46,6 @@ const (
 	Any
 	// Fresh marks a Directory that holds nothing from before the line.
 	Fresh
-	// Touched marks input of which some part may have been read already.
-	Touched
 	// Outer marks a saved value that was Inherited, to tell it from none.
 	Outer
 	// OwnFlags is the first of the flags that a dialect may give a meaning of its own.

@@ -52,18 +52,9 @@ type Body func(frame *Frame, s *state.State, args []trace.Word) Outcome
 
 // CallFunction runs a function, which may have local variables.
 func (st *Step) CallFunction(code *state.Block, args []trace.Word, body Body) Outcome {
-	depth := st.call.depth + 1
 	inner := *st
 	inner.edit().loop = nil
-	prefix := savedPrefix(depth)
-	return inner.enter(code, args, depth, body).Map(func(s *state.State) *state.State {
-		for name, saved := range s.All(state.Saved, prefix) {
-			st.Budget.Spend(6)
-			s = restore(s, state.Key{Space: state.Variable, Name: name[len(prefix):]}, saved)
-			s = s.Set(state.Key{Space: state.Saved, Name: name})
-		}
-		return s
-	})
+	return inner.enter(code, args, st.call.depth+1, body)
 }
 
 // CallScript runs a script in this process, as source does.
@@ -110,7 +101,11 @@ func (st *Step) enter(code *state.Block, args []trace.Word, depth int, body Body
 	frame := st.Reading(code.Source)
 	frame.call = entered
 	outcome := body(frame, s, args)
-	outcome = st.Join(append(entered.returns.outcomes, outcome)...)
+	ends := append(entered.returns.outcomes, outcome)
+	for i := 0; i < len(ends) && depth > 0 && depth > st.call.depth; i++ {
+		ends[i] = ends[i].Map(frame.dropLocals)
+	}
+	outcome = st.Join(ends...)
 	st.remember(code, entered.args, outcome)
 	return outcome
 }
@@ -159,6 +154,16 @@ func (st *Step) Hidden(name string) (values []state.Value) {
 }
 
 func isNotSaved(v state.Value) bool { return v.Flags&(state.Outer|state.Any) == 0 }
+
+// dropLocals ends the local variables of the function that is running.
+func (f *Frame) dropLocals(s *state.State) *state.State {
+	prefix := savedPrefix(f.call.depth)
+	for name, saved := range s.All(state.Saved, prefix) {
+		f.Budget.Spend(6)
+		s = restore(s, VariableKey(name[len(prefix):]), saved).Set(state.Key{Space: state.Saved, Name: name})
+	}
+	return s
+}
 
 // restore gives a variable its saved values back. On the ways that did not make
 // it local, it keeps those that it has.

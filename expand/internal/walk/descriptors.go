@@ -20,7 +20,7 @@ const (
 // be read, a Reference to a file or a pipe, or Unset for nothing.
 //
 // Redirections belong to frames, so that they end with their command however
-// that is left. What exec or read does to one is kept in the state, under a key
+// that is left. What exec does to one is kept in the state, under a key
 // of that descriptor's own.
 type descriptor struct {
 	outer  *descriptor
@@ -32,7 +32,7 @@ type descriptor struct {
 func (d *descriptor) push(s *state.State, number int, values state.Slot) (*descriptor, *state.State) {
 	pushed := &descriptor{outer: d, number: number, depth: d.level() + 1, values: values}
 	key, _ := pushed.find(number)
-	return pushed, s.Set(key)
+	return pushed, s.Set(key).Set(pushed.touchedKey(number))
 }
 
 func (d *descriptor) level() int {
@@ -128,10 +128,15 @@ func (st *Step) contents(opened state.Value) *trace.Word {
 // Touch notes that some of the text on a descriptor has been read, so that what
 // is left of it is not known.
 func (st *Step) Touch(number int) {
-	if value := st.Descriptor(number); value.Kind != state.Inherited {
-		value.Flags |= state.Touched
-		st.Reopen(number, value)
+	if st.Descriptor(number).Kind != state.Inherited {
+		st.Set(st.descriptors.touchedKey(number), state.Value{Kind: state.Text})
 	}
+}
+
+// touchedKey is among the files, since all processes share the place in a stream.
+func (d *descriptor) touchedKey(number int) state.Key {
+	key, _ := d.find(number)
+	return state.Key{Space: state.File, Name: pipePrefix + "read " + key.Name}
 }
 
 // Print writes to standard output.
