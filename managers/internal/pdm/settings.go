@@ -46,7 +46,7 @@ func readSettings(c *core.Call, line *argv.Line) *settings {
 }
 
 func (s *settings) resolver() *python.Resolver {
-	r := &python.Resolver{}
+	r := &python.Resolver{Unconstrained: s.line.Has("unconstrained")}
 	s.readSources(r)
 	resolution := s.project.Get("resolution")
 	switch option, ok := s.line.Last("pre", "stable"); {

@@ -33,9 +33,11 @@ type Resolver struct {
 
 	Before time.Time
 	// BeforeFor holds the cutoffs that take the place of Before. A zero one is none.
-	BeforeFor   map[string]time.Time
-	Lowest      bool
-	Prereleases Selection
+	BeforeFor map[string]time.Time
+	Lowest    bool
+	// Unconstrained is set when the range that a requirement gives is dropped.
+	Unconstrained bool
+	Prereleases   Selection
 	// Builds says Yes where wheels are refused, and No where sources are.
 	Builds Selection
 
@@ -74,6 +76,8 @@ func (r *Resolver) want(c *core.Call, word trace.Word, mayBeMissing bool) {
 	wanted := spec.ParsePython(text)
 	if location, ok := r.Located[wanted.Name]; ok && wanted.Kind == spec.Registry {
 		text = wanted.Name + " @ " + location
+	} else if r.Unconstrained && wanted.Kind == spec.Registry {
+		text = wanted.Name
 	}
 	p := intent.Package{Spec: "pypi:" + text, Span: word.Span, MayBeMissing: mayBeMissing}
 	p.Registry, p.Extra = r.places(c, wanted.Name)
