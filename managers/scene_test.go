@@ -117,6 +117,12 @@ func describePackage(p intent.Package) string {
 	}
 	note(p.Choice.Tag != "", "tag="+p.Choice.Tag)
 	note(p.Choice.Highest, "highest")
+	note(p.Choice.Lowest, "lowest")
+	note(p.Choice.Prereleases == intent.Allowed, "pre")
+	note(p.Choice.Prereleases == intent.Refused, "final")
+	note(p.Choice.Stability != "", p.Choice.Stability)
+	note(p.Choice.PreferStable, "prefer-stable")
+	note(p.FromSource, "build")
 	note(!p.Choice.Before.IsZero(), fmt.Sprint(noon.Sub(p.Choice.Before).Hours(), "h"))
 	note(p.Registry.URL != "" || p.Registry.Unknown, "from="+describeRegistry(p.Registry))
 	for _, extra := range p.Extra {

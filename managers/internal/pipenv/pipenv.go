@@ -134,8 +134,7 @@ type sources struct {
 func (s sources) address(source core.Tree) core.Values {
 	address := source.Get("url")
 	if text := strings.TrimSuffix(address.Text(), "/"); text == "https://pypi.org/simple" || text == "https://pypi.python.org/simple" {
-		// This is what every new Pipfile says, and it names no other index.
-		return append(slices.Clone(s.mirror), core.Value{Final: true})
+		return slices.Concat(s.mirror, address.Values())
 	}
 	return python.Interpolated(address)
 }
