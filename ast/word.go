@@ -59,6 +59,9 @@ type Substitution struct {
 	Body Command
 	// Text is the source of Body, where aliases apply to it only when it runs.
 	Text string
+	// Misprinted is set where a ";" follows a heredoc in Body. bash 5.2 prints
+	// Body and runs that text, and may leave the ";" out of it.
+	Misprinted bool
 }
 
 // A SubstitutionKind says how a [Substitution] is connected to its commands.

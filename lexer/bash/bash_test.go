@@ -154,6 +154,7 @@ func TestHeredocs(t *testing.T) {
 		{"a substitution does not hide the end", "<<E\n$(a\nE\nb", "Redirect(<<) Template($(a\n) | b"},
 		{"ended by a parenthesis", "$(<<E\nx\nE) a", "WordOpen SubstOpen($() Redirect(<<) Template(x\n) Separator(\n) Close Close a"},
 		{"body after the substitution", "$(<<E)\nx\nE\na", "WordOpen SubstOpen($() Redirect(<<) Template(x\n) Close Close | a"},
+		{"a semicolon that bash may lose", "$(<<E\nE\na; b)", "WordOpen SubstOpen($() Redirect(<<) Template Separator(\n) a Separator(;) b Misprinted Close Close"},
 		{"in a name", "for $(<<E) do a; done\nb", "For Name Do a Separator(;) Done | b"},
 	})
 }

@@ -1,6 +1,7 @@
 package bash
 
 import (
+	"slices"
 	"strings"
 
 	plexer "github.com/alecthomas/participle/v2/lexer"
@@ -174,9 +175,11 @@ func (s *scanner) substitution(opener string, start int) {
 	if s.POSIX {
 		s.commands(endAtParen)
 	} else {
-		from := s.pos
+		first, from := len(s.tokens), s.pos
 		s.withoutAliases(func() { s.commands(endAtParen) })
-		text = s.text[from:s.pos]
+		if text = s.text[from:s.pos]; semicolonAfterHeredoc(s.tokens[first:]) {
+			s.emit(Misprinted, "", s.offset())
+		}
 	}
 	if !s.accept(")") {
 		s.fail(opener + " lacks its )")
@@ -185,11 +188,29 @@ func (s *scanner) substitution(opener string, start int) {
 		s.heredocs = nil // dash leaves their bodies empty
 	}
 	for i := range s.heredocs {
-		s.heredocs[i].depth++
+		s.heredocs[i].closes = append(slices.Clip(s.heredocs[i].closes), len(s.tokens))
 	}
 	s.heredocs = append(outer, s.heredocs...) //nolint:gocritic // the outer ones come first
 	s.emit(Close, text, s.offset())
 	s.Budget.Ascend()
+}
+
+// semicolonAfterHeredoc reports whether a ";" between two commands follows a heredoc.
+func semicolonAfterHeredoc(tokens []plexer.Token) bool {
+	heredoc := false
+	for i := 1; i < len(tokens); i++ {
+		switch before := &tokens[i-1]; {
+		case before.Type == Redirect && (before.Value == "<<" || before.Value == "<<-"):
+			heredoc = true
+		case heredoc && before.Type == Separator && before.Value == ";":
+			switch tokens[i].Type {
+			case Then, Elif, Else, Fi, Do, Done, Esac, CaseEnd, RBrace, RParen, Close:
+			default:
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // parameter scans what follows "${". A form that the shell will refuse when it

@@ -12,7 +12,7 @@ type heredoc struct {
 	token     int // index of the token that will hold the body
 	delimiter string
 	stripTabs bool
-	depth     int // how many substitutions have closed around it
+	closes    []int // the Close of each substitution that ended before the body
 }
 
 // redirection scans a redirection with its target, if one comes next.
@@ -162,9 +162,9 @@ func (s *scanner) heredocBodies(ending ending) {
 	if !s.POSIX && s.inAlias() {
 		return
 	}
-	slices.SortStableFunc(pending, func(a, b heredoc) int { return b.depth - a.depth })
+	slices.SortStableFunc(pending, func(a, b heredoc) int { return len(b.closes) - len(a.closes) })
 	for _, doc := range pending {
-		kind, start := s.tokens[doc.token].Type, s.offset()
+		kind, start, from := s.tokens[doc.token].Type, s.offset(), s.pos
 		var body string
 		var end int
 		if s.POSIX {
@@ -173,6 +173,11 @@ func (s *scanner) heredocBodies(ending ending) {
 			body, end = s.heredocBody(doc, kind == Template, ending)
 		}
 		s.tokens[doc.token] = lexer.NewToken(kind, body, start, max(start, end))
+		for _, at := range doc.closes {
+			text := &s.tokens[at].Value
+			*text = strings.TrimSuffix(*text, "\n") + "\n" + s.text[from:s.pos]
+			s.Budget.SpendBytes(len(*text))
+		}
 	}
 }
 

@@ -12,20 +12,21 @@ import (
 // The types of token. One whose name ends in Open is matched by a Close.
 const (
 	// Words.
-	Word      plexer.TokenType = iota // a whole word with no quote or expansion
-	WordOpen                          // any other word: its parts follow
-	Literal                           // unquoted text
-	Quoted                            // text that was quoted or escaped, decoded
-	Template                          // text that is expanded only when the command runs
-	Variable                          // $name
-	Backquote                         // a command that is parsed only when it runs
-	Deferred                          // likewise, inside <( ) or >( )
-	QuoteOpen                         // "
-	ParamOpen                         // ${, with ! or # as its value
-	SubstOpen                         // $( <( >(
-	ArithOpen                         // $((
-	IndexOpen                         // [
-	ArrayOpen                         // ( after =
+	Word       plexer.TokenType = iota // a whole word with no quote or expansion
+	WordOpen                           // any other word: its parts follow
+	Literal                            // unquoted text
+	Quoted                             // text that was quoted or escaped, decoded
+	Template                           // text that is expanded only when the command runs
+	Variable                           // $name
+	Backquote                          // a command that is parsed only when it runs
+	Deferred                           // likewise, inside <( ) or >( )
+	QuoteOpen                          // "
+	ParamOpen                          // ${, with ! or # as its value
+	SubstOpen                          // $( <( >(
+	ArithOpen                          // $((
+	IndexOpen                          // [
+	ArrayOpen                          // ( after =
+	Misprinted                         // before the Close of a substitution in which a ; follows a heredoc
 	Close
 	Name     // of a parameter, a loop variable or a function; before the word that names a coprocess
 	Operator // inside ${ }, or the = of an assignment
@@ -77,7 +78,7 @@ const (
 
 // tokenNames follows the order of the constants.
 const tokenNames = `Word WordOpen Literal Quoted Template Variable Backquote Deferred QuoteOpen ParamOpen SubstOpen
-	ArithOpen IndexOpen ArrayOpen Close Name Operator Assign Descriptor Redirect Heredoc Separator AndOr Pipe
+	ArithOpen IndexOpen ArrayOpen Misprinted Close Name Operator Assign Descriptor Redirect Heredoc Separator AndOr Pipe
 	LParen RParen Parens LooseParens CaseEnd ArithStart Nothing Unary Binary Bang Time If Then Elif Else Fi While For In
 	Do Done Case Esac Function Coproc LBrace RBrace TestStart TestEnd`
 

@@ -45,6 +45,16 @@ func (sh *shell) calculate(expression trace.Word) number {
 	return c.all()
 }
 
+// expandArithmetic is calculate for $(( )), where a fault aborts the command line.
+func (sh *shell) expandArithmetic(expression trace.Word) number {
+	c := calculator{shell: sh, rest: state.Marked(expression), hole: expression.Hole(), runs: yes}
+	result := c.all()
+	if c.failed && c.hole == nil {
+		sh.abort()
+	}
+	return result
+}
+
 type calculator struct {
 	*shell
 	rest   string
@@ -59,7 +69,8 @@ func (c *calculator) all() number {
 		return number{0, true}
 	}
 	result := c.sequence()
-	result.known = result.known && !c.failed && strings.TrimSpace(c.rest) == ""
+	c.failed = c.failed || strings.TrimSpace(c.rest) != ""
+	result.known = result.known && !c.failed
 	return result
 }
 
@@ -143,6 +154,7 @@ func (c *calculator) binary(above int) number {
 		if runs == no {
 			right = left
 		}
+		c.failed = c.failed || c.runs != no && (op == "/" || op == "%") && right.truth() == no
 		left = apply(op, left, right)
 	}
 	return left

@@ -2,6 +2,7 @@ package bash
 
 import (
 	"slices"
+	"strconv"
 
 	"curfew/ast"
 	"curfew/expand/internal/programs"
@@ -38,7 +39,7 @@ func (sh *shell) elements(words []*ast.Word) (elements []element) {
 	for _, word := range words {
 		if a := assignOf(word); a != nil && a.Value != nil && a.Index != nil {
 			index := sh.text(a.Index)
-			elements = append(elements, element{&index, sh.assignedText(a.Value)})
+			elements = append(elements, element{&index, sh.elementText(a.Value)})
 			continue
 		}
 		for _, field := range sh.appendFields(nil, word) {
@@ -46,6 +47,19 @@ func (sh *shell) elements(words []*ast.Word) (elements []element) {
 		}
 	}
 	return elements
+}
+
+// elementText expands the value of [key]=value. In a map, only newer versions
+// of bash expand a tilde there.
+func (sh *shell) elementText(value *ast.Word) trace.Word {
+	if len(sh.tildes(value.Parts, true)) > len(value.Parts) {
+		if choice, _ := sh.Choose(2); choice == 1 {
+			e := expansion{shell: sh}
+			e.parts(value.Parts, literal)
+			return flatten(e.chunks)
+		}
+	}
+	return sh.assignedText(value)
 }
 
 // arrayArgument expands the a=(…) of a declaration and keeps it for the builtin.
@@ -83,13 +97,21 @@ func (sh *shell) assignArray(t target, elements []element, appends bool) {
 		array.Items = slices.Clone(itemsOf(sh.lookup(t.name, sh.Span)))
 	}
 	sh.Budget.Spend(len(elements) + len(array.Items)/8)
+	next := nextIndex(array) // an element without a subscript follows the one before it
 	for _, e := range elements {
 		e.word = sh.conformed(e.word, old.Flags)
-		if sh.assigned(target{name: t.name, index: e.index}, e.word); e.index != nil {
+		switch sh.assigned(target{name: t.name, index: e.index}, e.word); {
+		case e.index != nil && array.Kind == state.Map:
 			array = sh.withElement(array, *e.index, e.word)
-		} else {
-			array.Items = append(array.Items, state.Item{Index: nextIndex(array), Word: e.word})
+		case e.index != nil:
+			index := sh.calculate(*e.index)
+			array, next = sh.withElement(array, index.word(sh.Span), e.word), int(index.value)
+		case next < nextIndex(array):
+			array = sh.withElement(array, trace.Text(strconv.Itoa(next)), e.word)
+		default:
+			array.Items = append(array.Items, state.Item{Index: next, Word: e.word})
 		}
+		next++
 	}
 	if array.Flags = old.Flags &^ state.Any; old.Flags&state.ReadOnly == 0 {
 		sh.Set(walk.VariableKey(t.name), array)

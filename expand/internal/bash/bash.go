@@ -51,6 +51,14 @@ var on = state.Value{Kind: state.Text}
 
 func (sh *shell) option(name string) bool { return sh.Get(optionKey(name)).Kind == state.Text }
 
+// abort lets a fault end the complete command here. bash goes on with the next
+// one, while other shells exit.
+func (sh *shell) abort() {
+	if !sh.posix() {
+		sh.Abort(sh.State)
+	}
+}
+
 // lineOption is on in the shell of the command as given.
 const lineOption = "(line)"
 
@@ -72,11 +80,21 @@ func (Dialect) Start(step *walk.Step, start walk.Start) {
 	if start.Name != nil {
 		sh.Set(nameKey, state.TextOf(*start.Name))
 	}
+	if !sh.posix() {
+		sh.importOptions()
+	}
 	for _, name := range start.Options {
 		sh.setOption(name, true)
 	}
+	// A shell keeps the symlinks in its directory's path only by way of PWD.
+	if sh.State.Get(walk.VariableKey("PWD")) != nil {
+		sh.ForgetSymlinks()
+	}
 	for _, own := range [...]string{"IFS", "PWD"} {
 		sh.Set(walk.VariableKey(own))
+	}
+	if !sh.posix() {
+		sh.importFunctions()
 	}
 	if startup := sh.Get(walk.VariableKey("BASH_ENV")); startup.Kind == state.Text && !sh.posix() {
 		sh.Set(walk.VariableKey("BASH_ENV")) // or each bash in it would read it again
@@ -145,7 +163,7 @@ func (d Dialect) Script(f *walk.Frame, s *state.State) walk.Outcome {
 			case command == nil:
 				return next.outcome
 			}
-			readers = append(readers, reader{rest, f.Walk(sh.State, command)})
+			readers = append(readers, reader{rest, f.Complete(sh.State, command)})
 			return walk.Outcome{}
 		}))
 	}

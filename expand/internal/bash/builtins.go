@@ -106,6 +106,8 @@ func extendedBuiltin(name string) builtin {
 		return (*shell).repeat
 	case "jobs":
 		return (*shell).jobs
+	case "enable":
+		return (*shell).enable
 	case "compgen":
 		return (*shell).compgen
 	case "print":
@@ -143,6 +145,9 @@ var noOptions = argv.Table{Style: builtinStyle}
 func (sh *shell) inert([]trace.Word) walk.Outcome { return sh.Either() }
 
 func (sh *shell) echo(args []trace.Word) walk.Outcome {
+	if !sh.posix() && sh.option("xpg_echo") {
+		args = append(trace.Texts("-e"), args...)
+	}
 	sh.Print(programs.Echo(args, sh.posix()))
 	return sh.Succeed()
 }
@@ -220,37 +225,6 @@ func (sh *shell) set(args []trace.Word) walk.Outcome {
 		sh.Set(argumentsKey, state.ListOf(operands))
 	}
 	return sh.Succeed()
-}
-
-var shoptOptions = argv.Table{Style: builtinStyle, Spec: "s u o q p"}
-
-func (sh *shell) shopt(args []trace.Word) walk.Outcome {
-	line := shoptOptions.Parse(args)
-	for _, name := range line.Operands {
-		if line.Has("s", "u") {
-			sh.setOption(name.String(), line.Has("s"))
-		}
-	}
-	return sh.Either()
-}
-
-// setOption keeps the options that change how a line is read.
-func (sh *shell) setOption(name string, enabled bool) {
-	switch name {
-	case "braceexpand":
-		name, enabled = "nobraceexpand", !enabled
-	case "posix":
-		name = "expand_aliases"
-	case "allexport", "errexit", "noglob", "physical", "expand_aliases", "extglob", "nullglob", "dotglob", "globstar",
-		"nocaseglob", "nocasematch", "lastpipe", "cdable_vars":
-	default:
-		return
-	}
-	if enabled {
-		sh.Set(optionKey(name), on)
-	} else {
-		sh.Set(optionKey(name))
-	}
 }
 
 func (sh *shell) shift(args []trace.Word) walk.Outcome {

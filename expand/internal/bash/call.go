@@ -1,6 +1,7 @@
 package bash
 
 import (
+	"slices"
 	"strings"
 
 	"curfew/ast"
@@ -12,6 +13,7 @@ import (
 // call runs a simple command.
 func call(f *walk.Frame, s *state.State, c *ast.Call) walk.Outcome {
 	return fork(f, s, c.Span, func(sh *shell) walk.Outcome {
+		c := sh.withKeywords(c)
 		args := sh.arguments(c.Args)
 		if len(args) == 1 && args[0].Is("exec") {
 			return sh.reopen(c.Redirects, args)
@@ -25,6 +27,26 @@ func call(f *walk.Frame, s *state.State, c *ast.Call) walk.Outcome {
 		}
 		return sh.afterCall(args, sh.Join(outcome, refused))
 	})
+}
+
+// withKeywords returns a command as set -k has it read: assignments count
+// wherever they stand.
+func (sh *shell) withKeywords(c *ast.Call) *ast.Call {
+	if sh.posix() || !sh.option("keyword") {
+		return c
+	}
+	moved := &ast.Call{Span: c.Span, Assigns: slices.Clone(c.Assigns), Redirects: c.Redirects}
+	for _, word := range c.Args {
+		name, rest, found := strings.Cut(leadingText(word.Parts), "=")
+		name, appends := strings.CutSuffix(name, "+")
+		if !found || name == "" || nameLength(name) < len(name) {
+			moved.Args = append(moved.Args, word)
+			continue
+		}
+		value := &ast.Word{Span: word.Span, Parts: append([]ast.Part{&ast.Literal{Span: word.Span, Text: rest}}, word.Parts[1:]...)}
+		moved.Assigns = append(moved.Assigns, &ast.Assign{Span: word.Span, Name: name, Append: appends, Value: value})
+	}
+	return moved
 }
 
 // afterCall does what the shell does after any simple command.
@@ -116,21 +138,25 @@ func (sh *shell) withAssignments(assigns []*ast.Assign, args []trace.Word) walk.
 		key  state.Key
 		slot state.Slot
 	}
+	name, _ := args[0].Known()
+	// They outlast a special builtin in POSIX sh, where dash does not export them.
+	lasting := len(assigns) > 0 && isSpecial(name) && (sh.posix() || sh.option("posix"))
 	saved := make([]hidden, len(assigns))
 	for i, assign := range assigns {
-		key := walk.VariableKey(assign.Name)
+		variable := sh.dereference(target{name: assign.Name}).name
+		key := walk.VariableKey(variable)
 		saved[len(assigns)-1-i] = hidden{key, sh.State.Get(key)}
-		sh.assignment(assign)
-		sh.addFlags(assign.Name, state.Exported)
+		if sh.assignment(assign); !lasting || !sh.posix() || name == "exec" {
+			sh.addFlags(variable, state.Exported)
+		}
 	}
 	outcome := sh.run(args)
-	// They outlast a special builtin in POSIX sh, and a declaration of the same name anywhere.
-	if name, _ := args[0].Known(); len(saved) == 0 || sh.posix() && isSpecial(name) {
+	if len(saved) == 0 || lasting {
 		return outcome
 	}
 	return outcome.Map(func(s *state.State) *state.State {
 		for _, variable := range saved {
-			if isDeclaration(args[0].Prefix()) {
+			if isDeclaration(name) { // it may declare the same name
 				variable.slot = variable.slot.Union(s.Get(variable.key))
 			}
 			s = s.Set(variable.key, variable.slot...)
@@ -159,7 +185,7 @@ func (sh *shell) run(args []trace.Word) walk.Outcome {
 // runCommand is run, but passes over functions.
 func (sh *shell) runCommand(args []trace.Word) walk.Outcome {
 	name, _ := args[0].Known()
-	if builtin := sh.builtin(name); builtin != nil {
+	if builtin := sh.builtin(name); builtin != nil && !sh.option(disabled(name)) {
 		sh.Record(args, sh.redirects)
 		return builtin(sh, args[1:])
 	}
@@ -198,10 +224,12 @@ func (sh *shell) define(c *ast.Function) walk.Outcome {
 
 func (sh *shell) callFunction(block *state.Block, args []trace.Word) walk.Outcome {
 	body, _ := block.Body.(ast.Command)
-	outer := sh.State.Get(argumentsKey)
+	entry := sh.State
 	outcome := sh.CallFunction(block, args, func(f *walk.Frame, s *state.State, args []trace.Word) walk.Outcome {
 		f.Budget.Spend(len(args))
 		return f.Walk(s.Set(argumentsKey, state.ListOf(args)), body)
 	})
-	return outcome.Map(func(s *state.State) *state.State { return s.Set(argumentsKey, outer...) })
+	return outcome.Map(func(s *state.State) *state.State {
+		return restoreOptions(entry, s).Set(argumentsKey, entry.Get(argumentsKey)...)
+	})
 }

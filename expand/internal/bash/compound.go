@@ -19,7 +19,7 @@ func (sh *shell) forLoop(c *ast.For) walk.Outcome {
 		return func(f *walk.Frame, s *state.State) walk.Outcome {
 			assigned := fork(f, s, c.Span, func(sh *shell) walk.Outcome {
 				i, _ := sh.Choose(len(words))
-				sh.assign(target{name: c.Name}, words[i])
+				sh.setLoopVariable(c.Name, words[i])
 				return sh.Succeed()
 			})
 			return f.Walk(assigned.OK, c.Body)
@@ -36,6 +36,15 @@ func (sh *shell) forLoop(c *ast.For) walk.Outcome {
 		rounds[i] = round(word)
 	}
 	return sh.Unroll(sh.State, rounds)
+}
+
+// setLoopVariable assigns as for does, which points a nameref at each word in turn.
+func (sh *shell) setLoopVariable(name string, word trace.Word) {
+	if key := walk.VariableKey(name); slices.ContainsFunc(sh.State.Get(key), isReference) && isReference(sh.Get(key)) {
+		sh.Set(key, state.Value{Kind: state.Reference, Text: word})
+		return
+	}
+	sh.assign(target{name: name}, word)
 }
 
 // sample returns a few words that cover all those of a loop that is not unrolled.

@@ -1,10 +1,13 @@
 package bash
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"curfew/ast"
+	"curfew/expand/internal/state"
 	"curfew/expand/internal/walk"
 	"curfew/expand/trace"
 )
@@ -45,12 +48,45 @@ func (sh *shell) conditional(c *ast.Test) walk.Outcome {
 		return sh.outcomeOf(sh.matches(left, sh.pattern(c.Operands[1])))
 	case "!=":
 		return sh.outcomeOf(sh.matches(left, sh.pattern(c.Operands[1])).not())
+	case "=~":
+		return sh.outcomeOf(sh.matchRegex(left, sh.expand(c.Operands[1].Parts, false)))
 	case "-eq", "-ne", "-lt", "-le", "-gt", "-ge":
 		right := sh.text(c.Operands[1])
 		return sh.outcomeOf(compareNumbers(c.Op, sh.calculate(left), sh.calculate(right)))
 	}
 	sh.text(c.Operands[1])
 	return sh.Either()
+}
+
+// matchRegex is =~, which leaves what matched in BASH_REMATCH.
+func (sh *shell) matchRegex(subject trace.Word, regex []chunk) truth {
+	var source strings.Builder
+	text, known := subject.Known()
+	for _, c := range regex {
+		// Go and the C library differ on backslashes, on quotes inside brackets, and on (?.
+		if known = known && c.hole == nil && !strings.Contains(c.text, `\`) && !strings.Contains(c.text, "(?"); c.role == quoted {
+			known = known && !strings.Contains(source.String(), "[")
+			c.text = regexp.QuoteMeta(c.text)
+		}
+		source.WriteString(c.text)
+	}
+	const longest = 128
+	var matched []element
+	result := maybe
+	if known && source.Len() <= longest && !strings.Contains(source.String(), "{") && !strings.Contains(text, "\n") && !sh.option("nocasematch") {
+		sh.Budget.SpendBytes((longest + len(text)) * source.Len())
+		if re, err := regexp.CompilePOSIX(source.String()); err == nil {
+			for _, group := range re.FindStringSubmatch(text) {
+				matched = append(matched, element{word: trace.Text(group)})
+			}
+			result = truthOf(matched != nil)
+		}
+	}
+	if result == maybe {
+		matched = []element{{word: anyWords(sh.Hole("what a regular expression matched", state.SourceOf(subject)))}}
+	}
+	sh.assignArray(target{name: "BASH_REMATCH"}, matched, false)
+	return result
 }
 
 // test is the builtin of that name.

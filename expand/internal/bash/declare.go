@@ -70,6 +70,9 @@ func (d *declaring) declare(arg trace.Word) {
 			return function
 		})
 		return
+	case arg.Is("-") && d.local:
+		d.Set(optionKey(localOptions), on)
+		return
 	case d.has("p"):
 		d.Print(d.Hole("the output of declare", trace.Output))
 		return
@@ -96,7 +99,9 @@ func (d *declaring) declare(arg trace.Word) {
 	if value != nil {
 		d.initialise(t, *value, appends)
 	}
-	d.addFlags(t.name, flagsOf(d.on))
+	if d.addFlags(t.name, flagsOf(d.on)); slices.Contains(optionVariables[:], t.name) {
+		d.exportOptions()
+	}
 }
 
 // cutAssignment splits name=value or name+=value. Either may have holes.
@@ -125,7 +130,7 @@ func cutAssignment(arg trace.Word) (name trace.Word, value *trace.Word, appends 
 
 // hide starts a local variable. In dash it keeps the outer value.
 func (d *declaring) hide(name string) {
-	if d.posix() {
+	if d.posix() || d.has("I") || d.option("localvar_inherit") {
 		return
 	}
 	d.Update(walk.VariableKey(name), func(old state.Value) state.Value {

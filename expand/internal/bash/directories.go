@@ -22,6 +22,8 @@ func (sh *shell) cd(args []trace.Word) walk.Outcome {
 	switch operands := line.Operands; {
 	case len(operands) == 0:
 		dir = scalar(sh.lookup("HOME", sh.Span))
+	case len(operands) > 1 && sh.Shell == trace.Bash && !slices.ContainsFunc(operands, trace.Word.Splits) && !sh.option(lineOption):
+		return sh.Failed()
 	case len(operands) > 1 && !sh.posix():
 		dir = sh.Hole("a cd with several words", trace.Computed) // an error, but not in zsh
 	case operands[0].Is("-"):
@@ -36,7 +38,8 @@ func (sh *shell) cd(args []trace.Word) walk.Outcome {
 // changeDir goes to a directory. One that does not exist may be made by then,
 // so both outcomes count.
 func (sh *shell) changeDir(dir trace.Word, physical bool) walk.Outcome {
-	dir = flatten(chunksOf(sh.searchPath(dir))).At(dir.Span)
+	dir, searched := sh.searchPath(dir)
+	dir = flatten(chunksOf(dir)).At(dir.Span)
 	before, from := sh.State, scalar(sh.lookup("PWD", sh.Span))
 	to := sh.JoinPath(sh.LogicalDir(), dir)
 	sure := sh.Kind(to) == host.Dir && sh.leadsThroughDirectories(dir)
@@ -45,10 +48,14 @@ func (sh *shell) changeDir(dir trace.Word, physical bool) walk.Outcome {
 		to = sh.RealPath(dir)
 		sure = sh.Kind(to) == host.Dir && sh.leadsThroughDirectories(dir)
 	}
-	if !sure && sh.option("cdable_vars") {
-		to = sh.Hole("the value of a variable, under cdable_vars", trace.Computed)
+	if name := dir.String(); !sure && nameLength(name) == len(name) && name != "" && sh.option("cdable_vars") {
+		if choice, ok := sh.Choose(2); choice == 1 || !ok {
+			to = sh.JoinPath(sh.LogicalDir(), scalar(sh.lookup(name, sh.Span)))
+		}
 	}
-	sh.SetDir(to)
+	if sh.SetDir(to); searched {
+		sh.Print(trace.Concat(to, trace.Text("\n")))
+	}
 	sh.Set(walk.VariableKey("OLDPWD"), state.TextOf(from))
 	sh.Set(walk.VariableKey("PWD"))
 	if sure {
@@ -68,26 +75,27 @@ func (sh *shell) leadsThroughDirectories(dir trace.Word) bool {
 	return true
 }
 
-// searchPath looks for a relative directory along CDPATH.
-func (sh *shell) searchPath(dir trace.Word) trace.Word {
+// searchPath looks for a relative directory along CDPATH. The shell prints one
+// that it has searched for.
+func (sh *shell) searchPath(dir trace.Word) (found trace.Word, searched bool) {
 	first, _, _ := strings.Cut(dir.Prefix(), "/")
 	if first == "" || first == "." || first == ".." || host.IsAbs(dir.Prefix()) {
-		return dir
+		return dir, false
 	}
 	value := sh.Get(walk.VariableKey("CDPATH"))
 	if value.Kind == state.Inherited {
-		return dir
+		return dir, false
 	}
 	paths, known := scalar(value).Known()
 	if !known {
-		return sh.Hole("a directory on an unknown CDPATH", trace.Computed)
+		return sh.Hole("a directory on an unknown CDPATH", trace.Computed), true
 	}
 	for base := range strings.SplitSeq(paths, ":") {
 		if found := trace.Concat(trace.Text(cmp.Or(base, ".")+"/"), dir); sh.Kind(found) == host.Dir {
-			return found
+			return found, base != ""
 		}
 	}
-	return dir
+	return dir, false
 }
 
 func (sh *shell) pwd(args []trace.Word) walk.Outcome {

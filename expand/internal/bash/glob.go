@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"curfew/expand/host"
+	"curfew/expand/internal/walk"
 	"curfew/expand/trace"
 )
 
@@ -50,7 +51,8 @@ func (sh *shell) glob(field []chunk, span trace.Span) []trace.Word {
 
 // matchPaths matches a pattern against the files, one part of the path at a time.
 func (sh *shell) matchPaths(text string) (paths []string, ok bool) {
-	if sh.option("nocaseglob") || strings.Contains(text, "**") && sh.option("globstar") {
+	ignores := sh.Get(walk.VariableKey("GLOBIGNORE")).Text.Size() > 0 && !sh.posix()
+	if ignores || sh.option("nocaseglob") || strings.Contains(text, "**") && sh.option("globstar") {
 		return nil, false
 	}
 	paths = []string{""}

@@ -1,7 +1,6 @@
 package bash
 
 import (
-	"slices"
 	"strings"
 
 	"curfew/expand/internal/programs"
@@ -19,7 +18,7 @@ var readOptions = argv.Table{Style: builtinStyle, Spec: "r s e a= d= u= i= p= t=
 func (sh *shell) readLine(args []trace.Word) walk.Outcome {
 	line := readOptions.Parse(args)
 	records, unknown := sh.records(&line, "what read reads")
-	if records == nil || !line.Has("r") && strings.Contains(strings.Join(records, ""), `\`) {
+	if records == nil || !line.Has("r") && !sh.unescape(records, &line) {
 		sh.assignRecord(&line, unknown)
 		return sh.Either()
 	}
@@ -38,12 +37,39 @@ func (sh *shell) readLine(args []trace.Word) walk.Outcome {
 	return sh.Succeed()
 }
 
+// unescape removes the backslashes that read takes out without -r. It fails if
+// one keeps a record from ending, or a field from ending where that matters.
+func (sh *shell) unescape(records []string, line *argv.Line) bool {
+	for i, record := range records {
+		var b strings.Builder
+		for escaped := true; escaped; {
+			var plain string
+			plain, record, escaped = strings.Cut(record, `\`)
+			if b.WriteString(plain); !escaped {
+				break
+			}
+			separators, known := sh.separators().Known()
+			inside := len(line.Operands) < 2 && !line.Has("a") && strings.Trim(b.String(), separators) != "" && strings.Trim(record, separators) != ""
+			if record == "" || !known || strings.Contains(separators, record[:1]) && !inside {
+				return false
+			}
+			b.WriteByte(record[0])
+			record = record[1:]
+		}
+		records[i] = b.String()
+	}
+	return true
+}
+
 // records returns the input of read or mapfile, cut at its delimiter, or else
 // nil. unknown stands for any part of it.
 func (sh *shell) records(line *argv.Line, cause string) (records []string, unknown trace.Word) {
 	descriptor := number{walk.Stdin, true}
 	if given, ok := line.Value("u"); ok {
 		descriptor = decimal(given)
+	}
+	if opened := sh.Descriptor(int(descriptor.value)); opened.Kind == walk.ScriptInput.Kind && opened.Flags == walk.ScriptInput.Flags {
+		sh.AddGap(trace.Gap{Kind: trace.UnknownScript, Span: sh.Span, Cause: "the script reads away some of its own text"})
 	}
 	input := sh.Input(int(descriptor.value))
 	if input == nil || !descriptor.known {
@@ -122,9 +148,6 @@ var mapfileOptions = argv.Table{Style: builtinStyle, Spec: "t d= u= C= c= partia
 func (sh *shell) mapfile(args []trace.Word) walk.Outcome {
 	line := mapfileOptions.Parse(args)
 	records, unknown := sh.records(&line, "what mapfile reads")
-	if callback, ok := line.Value("C"); ok {
-		sh.perhaps(sh.eval([]trace.Word{callback, trace.Text("0"), programs.Quote(unknown, trace.Bash)}))
-	}
 	elements := []element{{word: anyWords(unknown)}}
 	if records != nil && line.Has("t") && sh.ownInput {
 		if elements = nil; records[len(records)-1] == "" {
@@ -134,6 +157,9 @@ func (sh *shell) mapfile(args []trace.Word) walk.Outcome {
 			elements = append(elements, element{word: trace.Text(record)})
 		}
 	}
+	if callback, ok := line.Value("C"); ok {
+		sh.callBack(callback, elements)
+	}
 	t := target{name: "MAPFILE"}
 	if len(line.Operands) > 0 {
 		t, _ = sh.targetOf(line.Operands[0])
@@ -142,27 +168,12 @@ func (sh *shell) mapfile(args []trace.Word) walk.Outcome {
 	return sh.Either()
 }
 
-func (sh *shell) getopts(args []trace.Word) walk.Outcome {
-	if len(args) < 2 {
-		return sh.Either()
+// callBack runs the -C of mapfile, which is given some of the elements with their indexes.
+func (sh *shell) callBack(callback trace.Word, elements []element) {
+	for i, e := range elements {
+		index := number{int64(i), e.word.Hole() == nil}.word(sh.Span)
+		sh.perhaps(sh.eval([]trace.Word{callback, index, programs.Quote(oneWord(e.word), trace.Bash)}))
 	}
-	given := args[2:]
-	if len(given) == 0 {
-		given = listOf(sh.positional(sh.Span), false).words
-	}
-	sh.assign(target{name: "OPTIND"}, number{}.word(sh.Span))
-	// Where no argument looks like an option, there is none to find.
-	if !slices.ContainsFunc(given, func(w trace.Word) bool { return w.Prefix() == "" || w.Prefix()[0] == '-' }) {
-		sh.assign(target{name: "OPTIND"}, trace.Text("1"))
-		sh.assignTo(args[1], trace.Text("?"))
-		return sh.Decided(false)
-	}
-	sh.assignTo(args[1], sh.Hole("an option that getopts finds", trace.Computed))
-	sh.assign(target{name: "OPTARG"}, sh.Hole("the value of an option", trace.Computed))
-	for _, word := range sh.sample(given) {
-		sh.Add(walk.VariableKey("OPTARG"), state.TextOf(word))
-	}
-	return sh.Either()
 }
 
 var waitOptions = argv.Table{Style: builtinStyle, Spec: "p="}
@@ -171,6 +182,7 @@ func (sh *shell) wait(args []trace.Word) walk.Outcome {
 	line := waitOptions.Parse(args)
 	if name, ok := line.Value("p"); ok {
 		sh.assignTo(name, sh.Hole("a process id", trace.Number))
+		sh.Add(walk.VariableKey(name.String()), state.Value{Kind: state.Unset}) // if there is no job
 	}
 	return sh.Either()
 }

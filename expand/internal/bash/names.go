@@ -2,6 +2,7 @@ package bash
 
 import (
 	"cmp"
+	"strings"
 
 	"curfew/expand/internal/programs"
 	"curfew/expand/internal/state"
@@ -151,8 +152,39 @@ func (sh *shell) exec(args []trace.Word) walk.Outcome {
 		return sh.Either()
 	}
 	outcome := sh.runProgram(operands)
-	if operands[0].Splits() {
+	if operands[0].Splits() || sh.option("execfail") {
 		return outcome // there may be no command after all
 	}
 	return sh.Exit(outcome)
+}
+
+// disabled names the option that is on while a builtin is turned off.
+func disabled(builtin string) string { return "(no " + builtin + ")" }
+
+// enable turns builtins off and on. The name of one that is off is a program's.
+func (sh *shell) enable(args []trace.Word) walk.Outcome {
+	line := noOptions.Parse(args)
+	for _, name := range line.Operands {
+		switch key := optionKey(disabled(name.String())); {
+		case name.Hole() != nil:
+			sh.bind(state.Hashed, name, name)
+		case line.Has("n"):
+			sh.Set(key, on)
+		default:
+			sh.Set(key)
+		}
+	}
+	return sh.Either()
+}
+
+// importFunctions defines the functions that bash finds in its environment.
+func (sh *shell) importFunctions() {
+	const prefix, suffix = "BASH_FUNC_", "%%"
+	for variable := range sh.State.All(state.Variable, prefix) {
+		name, ok := strings.CutSuffix(variable[len(prefix):], suffix)
+		if value := sh.Get(walk.VariableKey(variable)); ok && value.Kind == state.Text {
+			definition := trace.Concat(trace.Text(name+" "), value.Text)
+			sh.State = cmp.Or(sh.After(sh.eval([]trace.Word{definition})), sh.State)
+		}
+	}
 }

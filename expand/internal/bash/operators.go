@@ -98,7 +98,7 @@ func (sh *shell) replacing(p *ast.Param) edit {
 	// An unquoted & stands for the match in bash 5.2, and for itself before.
 	replacement, known := flatten(with).Known()
 	matches := sh.compile(pattern)
-	if matches == nil || !known || slices.ContainsFunc(with, func(c chunk) bool { return c.role != quoted && strings.ContainsAny(c.text, `&\`) }) {
+	if matches == nil || !known || sh.option("nocasematch") || slices.ContainsFunc(with, func(c chunk) bool { return c.role != quoted && strings.ContainsAny(c.text, `&\`) }) {
 		return unknownEdit
 	}
 	return func(text string) (string, bool) {
@@ -151,15 +151,21 @@ func (sh *shell) recasing(p *ast.Param) edit {
 	if p.Op[0] == ',' {
 		recase = strings.ToLower
 	}
-	if only := sh.pattern(p.Args[0]); !only.known || only.text != "" {
+	only := sh.pattern(p.Args[0])
+	matches := sh.compile(only)
+	if matches == nil {
 		return unknownEdit
 	}
-	if len(p.Op) == 2 {
-		return func(text string) (string, bool) { return recase(text), true }
-	}
 	return func(text string) (string, bool) {
-		_, size := utf8.DecodeRuneInString(text)
-		return recase(text[:size]) + text[size:], true
+		var b strings.Builder
+		for i, r := range text {
+			if c := string(r); (i == 0 || len(p.Op) == 2) && (only.text == "" || matches(c)) {
+				b.WriteString(recase(c))
+			} else {
+				b.WriteString(c)
+			}
+		}
+		return b.String(), utf8.ValidString(text)
 	}
 }
 

@@ -64,16 +64,20 @@ func (e *expansion) badSubstitution(p *ast.Param, span trace.Span) {
 			e.Unparsed(e.Source.Text, span, "the command uses syntax of zsh")
 		}
 	}
+	e.abort()
 	e.add(trace.Unknown(trace.Hole{Span: span, Cause: "an expansion that bash does not have"}), expanded)
 }
 
 func (e *expansion) addParameter(value parameter, role role) {
-	if value.star && role == quoted {
-		separator := e.separators()
+	separator := trace.Text(" ")
+	if len(value.words) > 1 && (value.star || e.posix()) {
+		separator = e.separators()
 		if text, ok := separator.Known(); ok {
 			_, size := utf8.DecodeRuneInString(text)
 			separator = trace.Text(text[:size])
 		}
+	}
+	if value.star && role == quoted {
 		e.add(trace.Word{}, quoted)
 		for i, word := range value.words {
 			if i > 0 {
@@ -85,7 +89,7 @@ func (e *expansion) addParameter(value parameter, role role) {
 	}
 	for i, word := range value.words {
 		if i > 0 {
-			e.chunks = append(e.chunks, chunk{text: " ", role: boundary})
+			e.chunks = append(e.chunks, chunk{text: separator.Prefix(), hole: separator.Hole(), role: boundary})
 		}
 		e.add(word, role)
 	}

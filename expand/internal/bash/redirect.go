@@ -11,6 +11,13 @@ import (
 	"curfew/expand/trace"
 )
 
+// The number that bash picks for {name}> depends on what else it has open. Here
+// it is a hole, which stands for one and the same descriptor when it is used.
+const (
+	pickedCause      = "the descriptor that the shell picks"
+	pickedDescriptor = 10
+)
+
 // A connector points a descriptor somewhere, for one command or for good.
 type connector func(number int, to state.Value)
 
@@ -37,7 +44,7 @@ func (sh *shell) redirect(redirects []*ast.Redirect, connect connector) (refused
 		case ast.Heredoc:
 			connect(number, state.TextOf(sh.text(r.Target)))
 		case ast.HereString:
-			connect(number, state.TextOf(trace.Concat(sh.text(r.Target), trace.Text("\n"))))
+			connect(number, state.TextOf(trace.Concat(sh.assignedText(r.Target), trace.Text("\n"))))
 		default:
 			if sh.redirectToWord(r, number, connect) {
 				refused = sh.Failed()
@@ -52,9 +59,8 @@ func (sh *shell) descriptorNumber(r *ast.Redirect) int {
 		return number
 	}
 	if r.Descriptor != "" {
-		const firstFree = 10
-		sh.assign(target{name: r.Descriptor}, trace.Text(strconv.Itoa(firstFree)))
-		return firstFree
+		sh.assign(target{name: r.Descriptor}, sh.Hole(pickedCause, trace.Number))
+		return pickedDescriptor
 	}
 	switch r.Op {
 	case ast.ReadFrom, ast.ReadWrite, ast.CopyInput, ast.Heredoc, ast.HereString:
@@ -70,6 +76,9 @@ func (sh *shell) redirectToWord(r *ast.Redirect, number int, connect connector) 
 	mode, withErrors := trace.Write, r.Op == ast.WriteAllTo || r.Op == ast.AppendAllTo
 	switch r.Op {
 	case ast.CopyInput, ast.CopyOutput:
+		if hole := name.Hole(); hole != nil && hole.Cause == pickedCause {
+			name = trace.Text(strconv.Itoa(pickedDescriptor))
+		}
 		if from, err := strconv.Atoi(strings.TrimSuffix(name.String(), "-")); err == nil {
 			connect(number, sh.Descriptor(from))
 			return from > walk.Stderr
@@ -86,8 +95,17 @@ func (sh *shell) redirectToWord(r *ast.Redirect, number int, connect connector) 
 	default:
 	}
 	sh.redirects = append(sh.redirects, trace.Redirect{Mode: mode, Path: name})
-	mayFail = !strings.HasPrefix(name.Prefix(), "/dev/") && sh.Kind(name) != host.File
+	isDevice := strings.HasPrefix(name.Prefix(), "/dev/") && !strings.HasPrefix(name.Prefix(), "/dev/shm/")
+	exists, before := sh.Kind(name) == host.File, sh.State
+	mayFail = !isDevice && !exists
 	opened := sh.Open(name, mode)
+	if exists && mode == trace.Write && sh.option("noclobber") {
+		if choice, _ := sh.Choose(2); choice == 1 { // unless it is >|, the file is kept
+			sh.State = before
+			connect(number, state.Value{Kind: state.Unset})
+			return true
+		}
+	}
 	if connect(number, opened); withErrors {
 		connect(walk.Stderr, opened)
 	}

@@ -44,6 +44,9 @@ func (sh *shell) source(args []trace.Word) walk.Outcome {
 	}
 	name, _ := sh.FindProgram(args[0])
 	source := sh.ScriptFile(name)
+	if sh.posix() && source != nil && isShellScript(source) {
+		args = args[:1] // dash passes no arguments on
+	}
 	if source == nil || len(args) > 1 && !isShellScript(source) {
 		// A manager that is a shell script does its work when it is sourced too.
 		if len(args) > 1 && name.Program() != "" {
@@ -56,16 +59,25 @@ func (sh *shell) source(args []trace.Word) walk.Outcome {
 		sh.unsettle("an unknown script")
 	}
 	outer := sh.State.Get(argumentsKey)
+	var passed state.Slot
 	outcome := sh.CallScript(source, args[1:], func(f *walk.Frame, s *state.State, given []trace.Word) walk.Outcome {
 		if len(args) > 1 {
-			s = s.Set(argumentsKey, state.ListOf(given))
+			passed = state.Slot{state.ListOf(given)}
+			s = s.Set(argumentsKey, passed...)
 		}
 		return Dialect{}.Script(f, s)
 	})
 	if len(args) == 1 {
 		return outcome
 	}
-	return outcome.Map(func(s *state.State) *state.State { return s.Set(argumentsKey, outer...) })
+	return outcome.Map(func(s *state.State) *state.State {
+		// Arguments that the script has set outlast it, though not those that it has only shifted.
+		left := s.Get(argumentsKey)
+		if len(passed.Union(left)) == 1 || !strings.Contains(source.Text, "set") {
+			return s.Set(argumentsKey, outer...)
+		}
+		return s.Set(argumentsKey, outer.Union(left)...)
+	})
 }
 
 func isShellScript(source *state.Source) bool {
@@ -150,8 +162,9 @@ func (sh *shell) compgen(args []trace.Word) walk.Outcome {
 	for _, words := range line.Values("W") {
 		sh.expandText(words)
 	}
+	word := append(line.Operands, trace.Word{})[0]
 	for _, command := range line.Values("C", "F") {
-		sh.perhaps(sh.eval([]trace.Word{command}))
+		sh.perhaps(sh.eval([]trace.Word{command, trace.Text("compgen"), programs.Quote(word, trace.Bash), trace.Text("''")}))
 	}
 	sh.Print(sh.Hole("the output of compgen", trace.Output))
 	return sh.Either()

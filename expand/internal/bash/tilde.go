@@ -2,6 +2,7 @@ package bash
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"curfew/ast"
@@ -65,6 +66,14 @@ func (sh *shell) tilde(name string, at ast.Span) trace.Word {
 		variable = "OLDPWD"
 	case name == "+" || name == "-" || strings.ContainsAny(name, ".^") && nameLength(name) == 0:
 		return trace.Text("~" + name) // a version range such as ~1.2 names no user
+	}
+	if _, err := strconv.Atoi(name); err == nil && !sh.posix() {
+		if !strings.HasPrefix(name, "-") {
+			name = "+" + strings.TrimPrefix(name, "+")
+		}
+		if use := sh.readStackUse(trace.Texts(name)); !use.unknown && !use.outOfRange() {
+			return use.stack[use.index]
+		}
 	}
 	if value := sh.lookup(variable, span); variable != "" && value.Text.Size() > 0 {
 		return value.Text

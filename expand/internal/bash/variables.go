@@ -48,11 +48,13 @@ func (sh *shell) targetOf(word trace.Word) (t target, ok bool) {
 	return target{}, false
 }
 
+func isReference(value state.Value) bool { return value.Kind == state.Reference }
+
 // dereference follows namerefs.
 func (sh *shell) dereference(t target) target {
 	const maxReferences = 8
 	for range maxReferences {
-		if !slices.ContainsFunc(sh.State.Get(walk.VariableKey(t.name)), func(v state.Value) bool { return v.Kind == state.Reference }) {
+		if !slices.ContainsFunc(sh.State.Get(walk.VariableKey(t.name)), isReference) {
 			break
 		}
 		value := sh.Get(walk.VariableKey(t.name))
@@ -143,6 +145,7 @@ func (sh *shell) store(t target, value trace.Word, appends bool) {
 	}
 	value = sh.conformed(value, old.Flags)
 	if sh.assigned(t, value); old.Flags&state.ReadOnly != 0 {
+		sh.abort()
 		return
 	}
 	changed := state.TextOf(value)
@@ -208,6 +211,8 @@ func (sh *shell) assigned(t target, value trace.Word) {
 		}
 	case "DIRSTACK":
 		sh.loseStack()
+	case "POSIXLY_CORRECT":
+		sh.setOption("posix", true)
 	case "PS4": // expanded before each command under set -x
 		sh.expandText(value)
 	}

@@ -75,7 +75,7 @@ func (e *expansion) parts(parts []ast.Part, plain role) {
 		case *ast.Param:
 			e.parameter(p, value)
 		case *ast.Arithmetic:
-			e.add(e.calculate(e.text(p.Expression)).word(e.Source.Locate(p.Span)), value)
+			e.add(e.expandArithmetic(e.text(p.Expression)).word(e.Source.Locate(p.Span)), value)
 		case *ast.Substitution:
 			e.substitution(p, value)
 		case *evaluated:
@@ -169,7 +169,12 @@ func (sh *shell) expandText(value trace.Word) trace.Word {
 
 func (e *expansion) substitution(p *ast.Substitution, value role) {
 	span := e.Source.Locate(p.Span)
-	reparse := p.Body == nil || p.Text != "" && e.hasAliases()
+	if p.Misprinted {
+		e.AddGap(trace.Gap{Kind: trace.UnknownScript, Span: span, Cause: `bash 5.2 may drop a ";" that follows a heredoc inside a substitution`})
+	}
+	// One line of a list may define an alias for the next.
+	_, isList := p.Body.(*ast.List)
+	reparse := p.Body == nil || p.Text != "" && (e.hasAliases() || isList && strings.Contains(p.Text, "\n"))
 	run := func(f *walk.Frame, s *state.State) walk.Outcome {
 		s = s.Set(optionKey("errexit"))
 		if reparse {

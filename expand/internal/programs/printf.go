@@ -3,6 +3,7 @@ package programs
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,6 +70,9 @@ func Printf(args []trace.Word) trace.Word {
 		}
 		return p.unknown
 	}
+	if slices.ContainsFunc(p.args, trace.Word.Splits) && !repeatsOnePiece(format) {
+		return p.unknown
+	}
 	// The format is used again for as long as it takes arguments and some are left.
 	for left := len(args); !p.stopped && len(p.args) < left && (left == len(args) || len(p.args) > 0); {
 		left = len(p.args)
@@ -76,6 +80,10 @@ func Printf(args []trace.Word) trace.Word {
 	}
 	return p.out.Word()
 }
+
+// repeatsOnePiece reports whether a hole in a format's one conversion also
+// covers the output for any further arguments.
+func repeatsOnePiece(format string) bool { return strings.Count(format, "%") == 1 }
 
 type printer struct {
 	out     trace.Builder

@@ -144,6 +144,8 @@ func longName(letter rune) string {
 		return "noexec"
 	case 'B':
 		return "braceexpand"
+	case 'C':
+		return "noclobber"
 	case 'P':
 		return "physical"
 	}

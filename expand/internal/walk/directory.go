@@ -26,6 +26,9 @@ func (st *Step) Dir() trace.Word {
 // SetDir changes the working directory to an absolute or unknown path.
 func (st *Step) SetDir(dir trace.Word) { st.Set(dirKey, state.TextOf(dir)) }
 
+// ForgetSymlinks notes that the working directory may go by its real path from here on.
+func (st *Step) ForgetSymlinks() { st.Add(dirKey, state.TextOf(st.Dir())) }
+
 // LoseDir notes that the working directory may be anywhere now.
 func (st *Step) LoseDir(cause string) {
 	st.Add(dirKey, state.TextOf(st.Hole(cause, trace.Computed)))
@@ -38,9 +41,12 @@ func (st *Step) Absolute(name trace.Word) trace.Word {
 	if !host.IsAbs(st.Host.Clean(name.Prefix())) {
 		dir = st.Dir()
 	}
-	if before, after, found := name.Cut("/../"); found && before != "" && name.Hole() == nil {
-		st.Budget.SpendBytes(name.Size())
-		return st.Absolute(st.JoinPath(st.resolve(trace.Text(before)), trace.Concat(trace.Text("../"), after)))
+	text, _ := name.Known()
+	if at := strings.LastIndex(text+"/", "/../"); at > 0 {
+		st.Budget.SpendBytes(len(text))
+		st.Budget.Descend()
+		defer st.Budget.Ascend()
+		return st.JoinPath(st.resolve(trace.Text(text[:at])), trace.Text(text[at+1:])).At(name.Span)
 	}
 	return st.JoinPath(dir, name)
 }

@@ -104,12 +104,28 @@ func (f *Frame) Exit(outcome Outcome) Outcome {
 	return Outcome{}
 }
 
+// Complete runs one complete command of a script, which [Frame.Abort] may cut short.
+func (f *Frame) Complete(s *state.State, command ast.Command) Outcome {
+	inner := *f
+	inner.aborts = new(exits)
+	outcome := inner.Walk(s, command)
+	return f.Join(append(inner.aborts.outcomes, outcome)...)
+}
+
+// Abort notes that the complete command, or else the subshell, may end in a state.
+func (f *Frame) Abort(s *state.State) {
+	if f.aborts != nil {
+		f.aborts.outcomes = append(f.aborts.outcomes, Outcome{Fail: s})
+	}
+}
+
 var exitTrap = state.Key{Space: state.Trap, Name: "EXIT"}
 
 // Subshell runs body in a process of its own, which starts as a copy of this one.
 func (f *Frame) Subshell(s *state.State, body func(*Frame, *state.State) Outcome) Outcome {
 	inner := *f
 	inner.loop, inner.exits, inner.call = nil, new(exits), f.call.inSubshell()
+	inner.aborts = inner.exits
 	outcome := body(&inner, s.Set(exitTrap))
 	outcome = f.Join(append(inner.exits.outcomes, outcome)...)
 	if outcome.OK == nil && outcome.Fail == nil {

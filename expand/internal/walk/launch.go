@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strings"
 
 	"curfew/expand/internal/programs"
@@ -104,6 +105,9 @@ func (st *Step) prepare(launch programs.Launch) {
 }
 
 func (st *Step) prepareEnvironment(launch programs.Launch) {
+	if launch.Inherits != programs.AllVariables || slices.Contains(launch.Unset, "PWD") {
+		st.ForgetSymlinks()
+	}
 	if launch.Inherits != programs.AllVariables || launch.Container {
 		for name := range st.State.All(state.Variable, "") {
 			if key := VariableKey(name); launch.Inherits == programs.SomeVariables {

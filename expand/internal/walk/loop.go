@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"cmp"
+
 	"curfew/ast"
 	"curfew/expand/internal/state"
 )
@@ -99,29 +101,34 @@ func (f *Frame) settle(s *state.State, body Round) *state.State {
 	return s
 }
 
+// while follows a loop round by round for as long as its condition is known to
+// hold, as it is where a loop counts or works through its arguments.
 func (f *Frame) while(s *state.State, c *ast.While) Outcome {
-	decided := true
+	decided, first := true, true
 	body := func(inner *Frame, s *state.State) Outcome {
-		tested := inner.testing().Walk(s, c.Condition)
+		condition := *inner.testing()
+		condition.deciding = true
+		tested := condition.Walk(s, c.Condition)
 		decided = decided && tested.Fail == nil
 		inner.loop.breaks = append(inner.loop.breaks, tested.Fail)
-		next := inner.round(inner.Taken(tested.OK, tested.Fail), func(inner *Frame, s *state.State) Outcome {
-			return inner.Walk(s, c.Body)
-		})
+		if first {
+			tested.OK, first = inner.Taken(tested.OK, tested.Fail), false
+		}
+		next := inner.round(tested.OK, func(inner *Frame, s *state.State) Outcome { return inner.Walk(s, c.Body) })
 		if c.Step != nil {
 			return inner.testing().Walk(next, c.Step)
 		}
 		return Either(next)
 	}
-	if !f.OnDisk() || f.frugal() || !f.CanUnroll(maxDecidedRounds) {
+	if f.frugal() || !f.CanUnroll(maxDecidedRounds) {
 		return f.Repeat(s, body)
 	}
-	// A script that works through its arguments is followed round by round.
-	inner := f.looping(maxDecidedRounds)
+	inner, entry := f.looping(maxDecidedRounds), s
 	for n := 0; n < maxDecidedRounds && decided && s != nil; n++ {
 		s = inner.round(s, body)
 	}
 	inner.unrolled = f.unrolled
-	inner.settle(s, body)
-	return inner.leave(nil)
+	last := inner.settle(s, body)
+	// On the line, what follows a loop counts even if the loop never ends.
+	return Either(f.Taken(inner.leave(nil).OK, cmp.Or(last, entry)))
 }

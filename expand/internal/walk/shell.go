@@ -11,6 +11,9 @@ import (
 	"curfew/expand/trace"
 )
 
+// ScriptInput is the input of a shell that takes its script from there.
+var ScriptInput = state.Value{Kind: state.Unset, Flags: state.Fresh}
+
 // startShell runs a shell that a command starts.
 func (st *Step) startShell(start programs.Shell) {
 	var source *state.Source
@@ -30,7 +33,7 @@ func (st *Step) startShell(start programs.Shell) {
 	}
 	inner := *st
 	if start.Script == nil && start.File == nil {
-		inner.Redirect(Stdin, state.Value{Kind: state.Unset})
+		inner.Redirect(Stdin, ScriptInput)
 	}
 	st.State = st.After(inner.RunShell(start.Shell, source, Start{Name: start.Name, Args: start.Args, Options: start.Options}))
 }
@@ -69,6 +72,7 @@ func (st *Step) RunShell(shell trace.Shell, source *state.Source, start Start) O
 
 // runAnySh reads a script as both shells that sh may be. Any sh inside it is the same one.
 func (st *Step) runAnySh(source *state.Source, start Start) Outcome {
+	start.Options = append(slices.Clip(start.Options), "posix")
 	if st.sh != nil {
 		return st.RunShell(*st.sh, source, start)
 	}

@@ -146,7 +146,7 @@ func (st *Step) Either() Outcome { return Either(st.State) }
 // itself that rules nothing out.
 func (st *Step) Decided(result bool) Outcome {
 	switch {
-	case !st.OnDisk():
+	case !st.OnDisk() && !st.deciding:
 		return st.Either()
 	case result:
 		return st.Succeed()

@@ -99,6 +99,7 @@ type Frame struct {
 	dialect     Dialect
 	sh          *trace.Shell // what "sh" has been taken for on the way here
 	parent      *trace.Command
+	deciding    bool // known values decide a test even on the line, as in a loop's condition
 	background  bool
 	container   bool
 	forks       int // pipelines and background commands on the way here
@@ -107,6 +108,7 @@ type Frame struct {
 	loop        *loop
 	call        *call
 	exits       *exits // of the process
+	aborts      *exits // of the complete command
 }
 
 // OnDisk reports whether the code comes from a file that was there before the

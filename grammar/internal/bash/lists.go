@@ -62,16 +62,25 @@ func chainOf(first ast.Command, links []ast.Link) ast.Command {
 
 // ! time a | b
 type pipeline struct {
-	Prefixes []string  `parser:"(@Bang | Time)*"`
-	Commands []command `parser:"@@ (Pipe @@)*"`
+	Prefixes []string `parser:"(@Bang | Time)*"`
+	First    command  `parser:"@@"`
+	Stages   []stage  `parser:"@@*"`
+}
+
+type stage struct {
+	Pipe    string  `parser:"@Pipe"`
+	Command command `parser:"@@"`
 }
 
 func (p *pipeline) lower() ast.Command {
-	lowered := p.Commands[0].Command
-	if len(p.Commands) > 1 {
-		all := make([]ast.Command, len(p.Commands))
-		for i, c := range p.Commands {
-			all[i] = c.Command
+	lowered := p.First.Command
+	if len(p.Stages) > 0 {
+		all := []ast.Command{lowered}
+		for i, s := range p.Stages {
+			if s.Pipe == "|&" {
+				all[i] = withErrors(all[i])
+			}
+			all = append(all, s.Command.Command)
 		}
 		lowered = &ast.Pipeline{Span: between(all[0], all[len(all)-1]), Commands: all}
 	}
@@ -79,6 +88,21 @@ func (p *pipeline) lower() ast.Command {
 		return not(lowered)
 	}
 	return lowered
+}
+
+// withErrors adds the 2>&1 that |& stands for, after a command's own redirections.
+func withErrors(c ast.Command) ast.Command {
+	end := ast.Span{Start: c.Pos().End, End: c.Pos().End}
+	redirect := &ast.Redirect{Span: end, Descriptor: "2", Op: ast.CopyOutput, Target: wordOf(&ast.Literal{Span: end, Text: "1"})}
+	switch c := c.(type) {
+	case *ast.Call:
+		c.Redirects = append(c.Redirects, redirect)
+	case *ast.Redirected:
+		c.Redirects = append(c.Redirects, redirect)
+	default:
+		return &ast.Redirected{Span: c.Pos(), Command: c, Redirects: []*ast.Redirect{redirect}}
+	}
+	return c
 }
 
 func not(c ast.Command) ast.Command { return &ast.Not{Span: c.Pos(), Command: c} }

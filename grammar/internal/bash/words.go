@@ -60,14 +60,15 @@ func (i *index) lower(span ast.Span) *ast.Word {
 
 // $(a), <(a), >(a)
 type substitution struct {
-	Opener   string   `parser:"@SubstOpen"`
-	Deferred *string  `parser:"( @Deferred"`
-	Body     commands `parser:"| @@ )?"`
-	Text     string   `parser:"@Close"`
+	Opener     string   `parser:"@SubstOpen"`
+	Deferred   *string  `parser:"( @Deferred"`
+	Body       commands `parser:"| @@ )?"`
+	Misprinted bool     `parser:"@Misprinted?"`
+	Text       string   `parser:"@Close"`
 }
 
 func (s substitution) Lower(span ast.Span) ast.Part {
-	lowered := &ast.Substitution{Span: span, Body: orEmpty(s.Body, span), Text: s.Text}
+	lowered := &ast.Substitution{Span: span, Body: orEmpty(s.Body, span), Text: s.Text, Misprinted: s.Misprinted}
 	if s.Deferred != nil {
 		lowered.Body, lowered.Text = nil, *s.Deferred
 	}
