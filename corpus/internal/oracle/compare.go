@@ -20,9 +20,9 @@ type Start struct {
 // Watched names the managers' variables that stubs record.
 var Watched = []string{"npm_config_registry", "PIP_INDEX_URL", "COMPOSER"}
 
-// Stubs names the programs that record their starts. Of these, probe prints a
-// line, and fails has the exit status 1.
-var Stubs = []string{"npm", "pip", "yarn", "git", "probe", "fails"}
+// Stubs names the programs that record their starts. Of these, probe and curl
+// print a line, and fails has the exit status 1.
+var Stubs = []string{"npm", "pip", "yarn", "git", "curl", "probe", "fails"}
 
 func (s Start) String() string {
 	text := fmt.Sprintf("%q in %s", s.Args, s.Dir)

@@ -43,7 +43,10 @@ func newSandbox(dir, shell string, reading trace.Shell) (*sandbox, error) {
 	}
 	s := &sandbox{home: dir + "/home", shell: shell, reading: reading, fixture: map[string]bool{}}
 	var faults []error
-	for _, name := range []string{"bin", "as-bash", "lib/deep", "lib/tools", "project/web/web/web", "project/api", "project/my dir", "project/.venv/bin"} {
+	for _, name := range []string{
+		"bin", "as-bash", "web", "lib/web", "lib/deep/web", "lib/tools",
+		"project/web/web/web/web", "project/api/web", "project/my dir/web", "project/.venv/bin",
+	} {
 		faults = append(faults, os.MkdirAll(s.path(name), 0o755))
 	}
 	for name, text := range map[string]string{
@@ -102,6 +105,8 @@ func stubText(name string) string {
 	switch name {
 	case "fails":
 		b.WriteString("exit 1\n")
+	case "curl":
+		b.WriteString("echo 'npm i downloaded'\n")
 	case "probe":
 		b.WriteString("case $1 in script) echo 'npm i printed';; directory) echo web;; *) echo 'printed words';; esac\n")
 	}

@@ -74,7 +74,7 @@ func terminals(posix bool) []string {
 	absent := []plexer.TokenType{bash.LooseParens}
 	if posix {
 		absent = []plexer.TokenType{
-			bash.Deferred, bash.IndexOpen, bash.ArrayOpen, bash.Parens, bash.ArithStart, bash.Nothing, bash.Unary,
+			bash.Deferred, bash.Misprinted, bash.IndexOpen, bash.ArrayOpen, bash.Parens, bash.ArithStart, bash.Nothing, bash.Unary,
 			bash.Binary, bash.Time, bash.Function, bash.Coproc, bash.TestStart, bash.TestEnd,
 		}
 	}
