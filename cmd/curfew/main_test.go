@@ -61,11 +61,13 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 
 // event FILE TOOL COMMAND writes the PreToolUse event of a shell command.
 func event(ts *testscript.TestScript, _ bool, args []string) {
-	data, err := json.Marshal(map[string]any{
-		"hook_event_name": "PreToolUse", "cwd": ts.MkAbs("."), "tool_name": args[1], "tool_input": map[string]string{"command": args[2]},
-	})
+	data, err := json.Marshal(shellEvent(ts.MkAbs("."), args[1], args[2]))
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), data, 0o600))
+}
+
+func shellEvent(dir, tool, command string) map[string]any {
+	return map[string]any{"hook_event_name": "PreToolUse", "cwd": dir, "tool_name": tool, "tool_input": map[string]string{"command": command}}
 }
 
 // repeat FILE COUNT replaces the word MANY in a file with that many letters.

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -58,21 +59,18 @@ package manager would, and answers deny, ask or nothing, with a reason the agent
 		SilenceUsage:  true,
 		RunE: func(command *cobra.Command, _ []string) error {
 			// Agents that read Claude Code's settings may drop the hook's arguments.
-			if !hasInput() {
-				return command.Help()
+			if !screen.IsTerminal(os.Stdin) {
+				input := bufio.NewReader(os.Stdin)
+				if _, err := input.Peek(1); err == nil {
+					return (&hookDoor{guards: everyGuard}).answer(command.Context(), input)
+				}
 			}
-			return (&hookDoor{guards: everyGuard}).run(command.Context())
+			return command.Help()
 		},
 	}
 	root.AddGroup(&cobra.Group{ID: groupPeople, Title: "Commands:"}, &cobra.Group{ID: groupAgents, Title: "Started by an agent:"})
 	root.AddCommand(newSetup(), newExplain(), newCheck(args), newInit(), newPolicy(), newOSV(), newHook(args), newMCP())
 	return root
-}
-
-// hasInput reports whether a file or a pipe, rather than a terminal or nothing, is on standard input.
-func hasInput() bool {
-	info, err := os.Stdin.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice == 0
 }
 
 // printJSON prints a verb's document, and ends with exit.

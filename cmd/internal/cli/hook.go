@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"curfew/cmd/internal/hook"
+	"curfew/cmd/internal/screen"
 	"curfew/policy"
 	"curfew/policy/tool"
 )
@@ -69,10 +71,21 @@ func (d *hookDoor) refuseArguments(extra []string) {
 }
 
 func (d *hookDoor) run(ctx context.Context) error {
-	event, err := hook.ReadEvent(os.Stdin)
+	if screen.IsTerminal(os.Stdin) {
+		return unreadableEvent(errors.New("a terminal"))
+	}
+	return d.answer(ctx, os.Stdin)
+}
+
+func unreadableEvent(got error) error {
+	return fail(exitUsage, codeEventUnreadable, fmt.Errorf("curfew expected a hook event on standard input, and got %w", got),
+		"Claude Code runs this hook with one JSON event on standard input. To try a command by hand, use `curfew explain`.")
+}
+
+func (d *hookDoor) answer(ctx context.Context, input io.Reader) error {
+	event, err := hook.ReadEvent(input)
 	if err != nil {
-		return fail(exitUsage, codeEventUnreadable, fmt.Errorf("curfew expected a hook event on standard input, and got %w", err),
-			"Claude Code runs this hook with one JSON event on standard input. To try a command by hand, use `curfew explain`.")
+		return unreadableEvent(err)
 	}
 	if event.Name == hook.SessionStart && d.guards == everyGuard {
 		refreshInBackground(ctx)

@@ -16,6 +16,8 @@ import (
 const (
 	// A command with more rows than this shows only the first and those around a finding.
 	mostRows = 12
+	// mostBytes is as much of a command as is ever read.
+	mostBytes = 1 << 20
 	// pipedWidth is where a long line is broken when no terminal gives a width.
 	pipedWidth = 160
 	tab        = "    "
@@ -29,7 +31,7 @@ type row struct {
 
 // printSource shows the command with each finding's span underlined.
 func printSource(s *screen.Screen, command string, findings []finding.Finding) {
-	text := strings.TrimRight(maskCredentials(command), "\r\n")
+	text := strings.TrimRight(maskCredentials(command[:min(len(command), mostBytes)]), "\r\n")
 	digits := len(fmt.Sprint(strings.Count(text, "\n") + 1))
 	gutter := func(number int) string {
 		label := ""
@@ -138,7 +140,7 @@ func maskCredentials(text string) string {
 			for start < min(end, len(redacted)) && word[start] == redacted[start] {
 				start++
 			}
-			for end > start && strings.HasSuffix(redacted, word[end-1:]) {
+			for last := len(redacted); end > start && last > start && word[end-1] == redacted[last-1]; last-- {
 				end--
 			}
 			b.WriteString(word[:start] + strings.Repeat("*", end-start) + word[end:])

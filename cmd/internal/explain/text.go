@@ -17,16 +17,16 @@ import (
 
 // The text is for reading at a glance. The document has everything.
 const (
-	mostCommands = 60
-	mostWords    = 40
-	longestWord  = 80
+	mostListed  = 60
+	mostWords   = 40
+	longestWord = 80
 )
 
 // Print shows a person how a call's command was read, and the answer last, where the eye ends up.
 func Print(s *screen.Screen, call tool.Call, verdict policy.Verdict) {
 	p := printer{Screen: s, dir: host.Local().Clean(call.Dir)}
 	s.Line()
-	printSource(s, call.Command, verdict.Findings)
+	printSource(s, call.Command, listed(verdict.Findings))
 	p.commands(programs(verdict.Trace))
 	p.unknowns(verdict.Trace.Gaps)
 	p.packages(verdict.Packages)
@@ -46,16 +46,22 @@ type printer struct {
 func (p *printer) commands(commands []*trace.Command) {
 	p.Heading("Would run")
 	var rows [][]string
-	for _, command := range commands[:min(len(commands), mostCommands)] {
+	for _, command := range listed(commands) {
 		rows = append(rows, []string{p.argv(command.Args), p.circumstances(command)})
-	}
-	if more := len(commands) - mostCommands; more > 0 {
-		rows = append(rows, []string{p.Paint(fmt.Sprintf("… and %d more, which --json lists", more), screen.Faint)})
 	}
 	if len(rows) == 0 {
 		rows = [][]string{{p.Paint("nothing that is known", screen.Faint)}}
 	}
 	p.Table(rows)
+	p.unlisted(len(commands))
+}
+
+func listed[T any](all []T) []T { return all[:min(len(all), mostListed)] }
+
+func (p *printer) unlisted(total int) {
+	if total > mostListed {
+		p.Line("  ", p.Paint(fmt.Sprintf("… and %d more, which --json lists", total-mostListed), screen.Faint))
+	}
 }
 
 func (p *printer) argv(args []trace.Word) string {
@@ -136,7 +142,7 @@ func (p *printer) unknowns(gaps []trace.Gap) {
 	}
 	seen := map[string]bool{}
 	for _, gap := range gaps {
-		if !seen[gap.Cause] && len(seen) < mostCommands {
+		if !seen[gap.Cause] && len(seen) < mostListed {
 			seen[gap.Cause] = true
 			rows = append(rows, []string{p.Paint("‹?›", screen.Unknown), safetext.Clean(gap.Cause)})
 		}
@@ -175,7 +181,8 @@ func (p *printer) answer(verdict policy.Verdict) {
 		style, meaning = screen.Caution, "the user is asked before the command runs"
 	}
 	p.Line("\n", p.Paint("Answer: ", screen.Strong), p.Paint(verdict.Decision.String(), style, screen.Strong), p.Paint(" ("+meaning+")", screen.Faint))
-	for _, f := range verdict.Findings {
+	for _, f := range listed(verdict.Findings) {
 		p.Finding(f)
 	}
+	p.unlisted(len(verdict.Findings))
 }

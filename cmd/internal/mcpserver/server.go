@@ -15,6 +15,7 @@ import (
 	"curfew/cmd/internal/version"
 	"curfew/internal/safetext"
 	"curfew/policy"
+	"curfew/policy/finding"
 )
 
 // structuredSince is the first protocol revision whose results have structuredContent.
@@ -49,7 +50,12 @@ type result struct {
 // handle makes a handler of a tool whose arguments are the fields of A. An error
 // of the tool is told to the model as text, so that it can mend its call.
 func handle[A any](serving context.Context, tool func(context.Context, A) (result, error)) mcp.ToolHandler {
-	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (answer *mcp.CallToolResult, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				answer = refusal(fmt.Errorf("[%s] curfew failed (%v): tell the user that nothing was checked", finding.InternalError, cause))
+			}
+		}()
 		// The SDK waits for calls when it stops, so a signal must end their look-ups.
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -67,7 +73,7 @@ func handle[A any](serving context.Context, tool func(context.Context, A) (resul
 		if err := screen.WriteJSON(&text, r.document); err != nil {
 			return nil, err
 		}
-		answer := &mcp.CallToolResult{IsError: r.isError, Content: []mcp.Content{&mcp.TextContent{Text: text.String()}}}
+		answer = &mcp.CallToolResult{IsError: r.isError, Content: []mcp.Content{&mcp.TextContent{Text: text.String()}}}
 		if request.ProtocolVersion() >= structuredSince {
 			answer.StructuredContent = json.RawMessage(text.String())
 		}

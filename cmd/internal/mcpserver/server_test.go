@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"os"
@@ -123,6 +124,13 @@ func TestCalls(t *testing.T) {
 		if result.IsError != tc.isError || !strings.Contains(got, tc.want) || (tc.path == "") != (result.StructuredContent == nil) {
 			t.Errorf("%s %.80s: isError %t with %s, want %t with %s", tc.tool, tc.arguments, result.IsError, got, tc.isError, tc.want)
 		}
+	}
+}
+
+func TestPanicIsAnErrorOfTheCall(t *testing.T) {
+	handler := handle(t.Context(), func(context.Context, struct{}) (result, error) { panic("boom") })
+	if answer, err := handler(t.Context(), &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{}}); err != nil || !answer.IsError {
+		t.Errorf("got %+v and %v, want an error result", answer, err)
 	}
 }
 

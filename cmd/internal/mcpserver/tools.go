@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"curfew/cmd/internal/explain"
@@ -99,6 +100,10 @@ func (t tools) inside(directory string) (string, error) {
 	if err != nil {
 		return "", errors.New("the project's directory is gone: tell the user")
 	}
+	outside := fmt.Errorf("the directory %s is outside the project: name one inside it, or leave it out", safetext.Quote(directory))
+	if strings.HasPrefix(dir, "//") && !h.Within(h.Clean(t.project), dir) {
+		return "", outside // merely looking at a network share would log in to it
+	}
 	for existing := range host.Upward(dir) {
 		if resolved, err := h.Files.RealPath(existing); err == nil {
 			if h.Within(h.Clean(project), h.Clean(resolved)) {
@@ -107,5 +112,5 @@ func (t tools) inside(directory string) (string, error) {
 			break
 		}
 	}
-	return "", fmt.Errorf("the directory %s is outside the project: name one inside it, or leave it out", safetext.Quote(directory))
+	return "", outside
 }
