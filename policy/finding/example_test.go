@@ -15,3 +15,8 @@ func ExampleFinding() {
 	// [not-found] zodd does not exist. Check the name.
 	// {"level":"error","code":"not-found","message":"zodd does not exist.","fix":"Check the name."}
 }
+
+func ExampleNotice_Remedy() {
+	fmt.Println(finding.Notice{Code: finding.OSVDataOld}.Remedy())
+	// Output: Run `curfew osv update`.
+}

@@ -91,6 +91,21 @@ type Notice struct {
 // String returns the notice as the model reads it.
 func (n Notice) String() string { return sentence(n.Code, n.Message, n.Fix) }
 
+// Remedy returns what the user can do about the notice, or "" if its message says
+// enough. Fix is for the model, which can only tell the user.
+func (n Notice) Remedy() string {
+	switch n.Code {
+	case PolicyMissing:
+		return "Run `curfew init` to give it one."
+	case OSVDataMissing, OSVDataUnreadable, OSVDataOld:
+		return "Run `curfew osv update`."
+	case OSVCacheShared:
+		return "Make the file and its directory private."
+	default:
+		return ""
+	}
+}
+
 // A Location is a place in a file.
 type Location struct {
 	File string `json:"file"`

@@ -28,7 +28,7 @@ type install struct {
 func (in *install) judgeCommand() {
 	for _, override := range in.Overrides {
 		if effect := in.weakening(override); effect != "" {
-			in.ask(finding.PolicyWeakened, override.Setting.Span, in.show(override.Setting)+", as it is set, "+effect+".", in.without(override.Setting))
+			in.ask(finding.PolicyWeakened, override.Setting.Span, in.show(override.Setting)+effect+".", in.without(override.Setting))
 		}
 	}
 	for _, change := range in.Changes {
@@ -69,7 +69,8 @@ func (in *install) judgeChange(change intent.Change) {
 // call. What is unknown in such a script does not ask.
 func (in *install) onDisk() bool { return in.Command != nil && in.Command.Origin.OnDisk }
 
-// weakening returns what an override does to the policies, or "" if they lose nothing.
+// weakening returns what an override does to the policies, as the rest of a sentence
+// that starts with its name, or "" if they lose nothing.
 func (in *install) weakening(override intent.Override) string {
 	if override.Unknown && in.onDisk() {
 		return ""
@@ -99,9 +100,9 @@ func (in *install) weakening(override intent.Override) string {
 
 func mayOrDoes(override intent.Override, verb string) string {
 	if override.Unknown {
-		return "has a value that cannot be known, and may " + verb
+		return " has a value that cannot be known, and may " + verb
 	}
-	return verb + "s"
+	return ", as it is set, " + verb + "s"
 }
 
 func (in *install) without(setting intent.Setting) string {

@@ -1,6 +1,7 @@
 package packages
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -45,7 +46,7 @@ func counted(d, unit time.Duration, name string) string {
 
 // capitalized starts a sentence with a noun phrase, unless that starts with a name.
 func capitalized(phrase string) string {
-	if first, _, _ := strings.Cut(phrase, " "); first == "a" || first == "an" || first == "the" {
+	if first, _, _ := strings.Cut(phrase, " "); slices.Contains([]string{"a", "an", "the", "what", "which"}, first) {
 		return strings.ToUpper(phrase[:1]) + phrase[1:]
 	}
 	return phrase
