@@ -47,6 +47,7 @@ func TestPipChoices(t *testing.T) {
 		"PIP_Pre=on pip install a":                              "pypi:a[pre]",
 		"PIP_PRE=1; pip install a":                              "pypi:a pypi:a[pre]",
 		"PIP_PRE=1 pip --isolated install a":                    "pypi:a",
+		"PIP_PRE=1 pip --isol install a":                        "pypi:a[pre]",
 		"PIP_PRE=$X pip install a":                              "pypi:a unknown",
 		"pip install --no-binary :all: --only-binary B_c a b.c": "pypi:a[build] pypi:b.c[off]",
 		"pip install --only-binary b --no-binary :all: b":       "pypi:b[build]",
@@ -71,6 +72,7 @@ func TestPipFiles(t *testing.T) {
 		"~/.pip/pip.conf": "[global]\nindex-url = https://legacy/\n[wheel]\npre = yes\n",
 		"~/.netrc":        "default login all password all\nmachine y\n  login you password phrase\n",
 		"other.conf":      "[DEFAULT]\nindex-url = https://other/\n[install]\n",
+		"noted.conf":      "[global]\ntimeout = 9 # slow\npre = yes # for now\n",
 		"broken.conf":     "index-url = https://other/\n",
 	}, lines: map[string]string{
 		"pip install a":                             "pypi:a[from=" + mine + "]",
@@ -83,6 +85,9 @@ func TestPipFiles(t *testing.T) {
 		"PIP_CONFIG_FILE=/dev/null pip install a":   "pypi:a",
 		"PIP_CONFIG_FILE=other.conf pip install a":  "pypi:a[from=https://other/]",
 		"PIP_CONFIG_FILE=broken.conf pip install a": "pypi:a unread(broken.conf: line 1 is neither a section nor a setting in one)",
+
+		"PIP_CONFIG_FILE=noted.conf pip install a": "pypi:a unread(noted.conf: pip takes the quotes or the comment after pre for a part of its value)",
+		"XDG_CONFIG_HOME=x pip install a":          "pypi:a[from=" + mine + "] unread(~/.config/pip/pip.conf: the command moves it by setting XDG_CONFIG_HOME)",
 
 		`printf '[install]\nindex-url=https://new/' > ~/.pip/pip.conf; pip install a`: "pypi:a[from=https://new/] changed(a write to ~/.pip/pip.conf)",
 	}}.check(t)

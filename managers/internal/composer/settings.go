@@ -24,6 +24,8 @@ type settings struct {
 func (cmd *command) settings() *settings {
 	s := &settings{command: cmd, version: sync.OnceValue(cmd.installed)}
 	if home := cmd.home(); home != "" {
+		cmd.NoteMoved(home + "/config.json")
+		cmd.NoteMoved(cmd.Home(".composer/config.json"))
 		s.user = cmd.JSON(cmd.Settings(home+"/config.json", intent.User))
 	}
 	s.before = s.cutoff(cmd.protections())
@@ -50,9 +52,9 @@ func (s *settings) choices(r requirement) []intent.Choice {
 		return s.line.Has(option) || s.Variable(variable, core.Exact).Surely(isTrue)
 	}
 	plain := intent.Choice{
-		PreferStable: isOn("prefer-stable", "COMPOSER_PREFER_STABLE"),
-		// Without a constraint, Composer makes one from the highest version.
-		Lowest: r.constraint != "" && isOn("prefer-lowest", "COMPOSER_PREFER_LOWEST"),
+		PreferStable: isOn("prefer-stable", "COMPOSER_PREFER_STABLE") && s.Op != intent.Create,
+		// A new project, and a constraint that is only written down, start from the highest version.
+		Lowest: isOn("prefer-lowest", "COMPOSER_PREFER_LOWEST") && s.Op != intent.Create && !s.line.Has("no-update"),
 	}
 	if !s.ignored(r.name) {
 		plain.Before = s.before

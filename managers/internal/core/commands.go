@@ -87,13 +87,22 @@ func (cs *Commands) EnterAt(c *Call, command Command, before argv.Line, from int
 	for i := range lines {
 		lines[i] = after(before, lines[i])
 	}
-	if !slices.ContainsFunc(lines, func(line argv.Line) bool { return !line.Has("help") }) {
+	if !slices.ContainsFunc(lines, func(line argv.Line) bool { return !c.Spelled(&line, "help") }) {
 		c.Verb = "help"
 		return lines
 	}
 	c.Verb, c.Advice.At = command.Verb, from
 	c.Op, c.Project, c.Global = command.Op, command.Project, command.Global
 	return lines
+}
+
+// Spelled reports whether an option stands alone and in full. Several tools look
+// for such a word before they parse anything, so that -qh or --isol has no effect.
+func (c *Call) Spelled(line *argv.Line, name string) bool {
+	return slices.ContainsFunc(line.All(name), func(option argv.Option) bool {
+		word, _ := c.Args[option.Start].Known()
+		return word == "--"+name || len(word) == len("-x")
+	})
 }
 
 func (c *Call) unknownVerb(line argv.Line) {

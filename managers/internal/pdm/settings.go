@@ -24,6 +24,7 @@ func readSettings(c *core.Call, line *argv.Line) *settings {
 	if c.Host.Windows() {
 		user = python.UserFile(c, "pdm/pdm/config.toml", "LOCALAPPDATA")
 	}
+	c.NoteMoved(user)
 	manifest, dir := python.Pyproject(c)
 	if c.Global && !line.Has("project") {
 		dir = c.Host.Join(user, "../global-project")

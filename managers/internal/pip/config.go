@@ -11,6 +11,7 @@ import (
 // A config is one pip.conf.
 type config struct {
 	core.File
+	call     *core.Call
 	sections map[string]section
 	certain  bool // pip is sure to read it
 }
@@ -28,7 +29,11 @@ func (f config) get(name, key string) core.Values {
 	if !ok {
 		return nil
 	}
-	return core.Values{f.Value(key, trace.Text(strings.TrimSpace(strings.Join(lines, "\n"))))}.UncertainUnless(f.certain)
+	text := strings.TrimSpace(strings.Join(lines, "\n"))
+	if strings.IndexAny(text, `"'`) == 0 || strings.Contains(text, " #") || strings.Contains(text, " ;") {
+		f.call.Unreadable(f.Path, "pip takes the quotes or the comment after "+key+" for a part of its value")
+	}
+	return core.Values{f.Value(key, trace.Text(text))}.UncertainUnless(f.certain)
 }
 
 // parseConfig reads the dialect of Python's configparser, which INI libraries do

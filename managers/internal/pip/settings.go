@@ -20,6 +20,7 @@ type settings struct {
 	*core.Call
 	line        *argv.Line
 	section     string
+	isolated    bool
 	environment python.Environment
 	version     func() core.Version
 	files       []config // the one that takes precedence first
@@ -27,6 +28,7 @@ type settings struct {
 
 func readSettings(c *core.Call, line *argv.Line, section string, environment python.Environment) *settings {
 	s := &settings{Call: c, line: line, section: section, environment: environment}
+	s.isolated = c.Manager == intent.Pip && c.Spelled(line, "isolated")
 	s.version = sync.OnceValue(func() core.Version { return environment.Version(c, "pip") })
 	s.readFiles()
 	return s
@@ -63,7 +65,7 @@ func (s *settings) layers(names ...string) []core.Values {
 
 // variable reads "PIP_" and the option's name in any case. pip --isolated reads none.
 func (s *settings) variable(option string) core.Values {
-	if s.line.Has("isolated") {
+	if s.isolated {
 		return nil
 	}
 	name := "PIP_" + strings.ToUpper(strings.ReplaceAll(option, "-", "_"))
@@ -151,7 +153,7 @@ func (s *settings) readFiles() {
 	for _, file := range s.SettingsAt(named, "", intent.User) {
 		s.add(file, certain)
 	}
-	hidesUser := len(s.files) > 0 && certain || s.line.Has("isolated")
+	hidesUser := len(s.files) > 0 && certain || s.isolated
 	name := "pip.conf"
 	if s.Host.Windows() {
 		name = "pip.ini"
@@ -161,6 +163,7 @@ func (s *settings) readFiles() {
 	}
 	if !hidesUser {
 		for _, path := range s.userFiles(name) {
+			s.NoteMoved(path)
 			s.add(s.Settings(path, intent.User), certain)
 		}
 	}
@@ -182,6 +185,6 @@ func (s *settings) userFiles(name string) []string {
 
 func (s *settings) add(file core.File, certain bool) {
 	if file.Found() {
-		s.files = append(s.files, config{file, parseConfig(s.Call, file), certain})
+		s.files = append(s.files, config{file, s.Call, parseConfig(s.Call, file), certain})
 	}
 }

@@ -31,7 +31,9 @@ func readSettings(c *core.Call) *settings {
 	for i := range paths {
 		paths[i].Word = trace.Concat(paths[i].Word, trace.Text("/config.toml"))
 	}
-	for _, file := range c.SettingsAt(paths, python.UserFile(c, "pypoetry/config.toml", "APPDATA"), intent.User) {
+	user := python.UserFile(c, "pypoetry/config.toml", "APPDATA")
+	c.NoteMoved(user)
+	for _, file := range c.SettingsAt(paths, user, intent.User) {
 		s.files = append(s.files, c.TOML(file))
 	}
 	return s

@@ -35,6 +35,9 @@ func EnvironmentOf(c *core.Call) Environment {
 
 // EnvironmentAt returns the environment at a path, or that of the program there.
 func EnvironmentAt(c *core.Call, location trace.Word) Environment {
+	if text, known := location.Known(); known {
+		location = trace.Text(strings.ReplaceAll(text, `\`, "/"))
+	}
 	dir, known := c.Resolve(location).Known()
 	if !known {
 		return Environment{Virtual: namedVirtual(location)}

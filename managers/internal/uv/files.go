@@ -70,6 +70,7 @@ func (s *settings) machineFiles() []core.Tree {
 	if s.Host.OS != "darwin" {
 		system = append(python.SystemFiles(s.Call, "uv/uv.toml"), system...)
 	}
+	s.NoteMoved(user)
 	files := []core.Tree{s.TOML(s.Settings(user, intent.User))}
 	if i := slices.IndexFunc(system, s.Exists); i >= 0 {
 		files = append(files, s.TOML(s.Settings(system[i], intent.System)))
