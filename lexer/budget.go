@@ -6,7 +6,9 @@ const MaxDepth = 200
 
 const (
 	// maxWork is in units of about one token, or one step of the expander.
-	maxWork = 3_000_000
+	maxWork = 4_000_000
+	// A command of a few bytes may do leastWork, and a longer one workPerByte more for each.
+	leastWork, workPerByte = 500_000, 20
 	// bytesPerUnit is how much text may be scanned or copied for one unit.
 	bytesPerUnit = 32
 )
@@ -29,13 +31,21 @@ func (e LimitError) Error() string { return string(e) }
 // Its methods panic with a [LimitError] once a limit is passed, since that ends
 // all reading at once. Whoever starts the reading recovers.
 type Budget struct {
-	spent int
-	depth int
+	spent    int
+	withheld int // of the full budget
+	depth    int
 }
+
+// Fit cuts the budget down to what a command of that many bytes can fairly
+// need, so that a short one that expands without end is refused soon.
+func (b *Budget) Fit(size int) { b.withheld = max(0, maxWork-leastWork-workPerByte*size) }
+
+// Lift undoes [Budget.Fit], for a command that brings in text from elsewhere.
+func (b *Budget) Lift() { b.withheld = 0 }
 
 // Spend records units of work.
 func (b *Budget) Spend(units int) {
-	if b.spent += units; b.spent > maxWork {
+	if b.spent += units; b.spent > maxWork-b.withheld {
 		panic(ErrTooMuchWork)
 	}
 }

@@ -31,6 +31,9 @@ func TestBudget(t *testing.T) {
 		{"side by side", 1000, func(b *lexer.Budget) { b.Descend(); b.Ascend() }, "<nil>"},
 		{"one large text", 1, func(b *lexer.Budget) { b.SpendBytes(1 << 20) }, "<nil>"},
 		{"many large texts", 1000, func(b *lexer.Budget) { b.SpendBytes(1 << 20) }, string(lexer.ErrTooMuchWork)},
+		{"too much for a short command", 1, func(b *lexer.Budget) { b.Fit(100); b.Spend(1_000_000) }, string(lexer.ErrTooMuchWork)},
+		{"not for a long one", 1, func(b *lexer.Budget) { b.Fit(100_000); b.Spend(1_000_000) }, "<nil>"},
+		{"nor for one that runs a script", 1, func(b *lexer.Budget) { b.Fit(100); b.Lift(); b.Spend(1_000_000) }, "<nil>"},
 		{"endless empty texts", 100_000_000, func(b *lexer.Budget) { b.SpendBytes(0) }, string(lexer.ErrTooMuchWork)},
 	} {
 		if got := fmt.Sprint(repeat(c.times, c.step)); got != c.want {

@@ -88,14 +88,14 @@ func (f *Frame) Unroll(s *state.State, rounds []Round) Outcome {
 // Repeat runs a loop whose body may run any number of times.
 func (f *Frame) Repeat(s *state.State, body Round) Outcome {
 	inner := f.looping(1)
-	return inner.leave(inner.settle(s, body))
+	return inner.leave(inner.settle(s, body, f.frugal()))
 }
 
 // settle runs a body until it starts from a state that covers every round.
-// Whatever still changes after the first round becomes unknown, so that takes
-// only a few.
-func (f *Frame) settle(s *state.State, body Round) *state.State {
-	for widen, changed := f.frugal(), s != nil; changed; widen = true {
+// Whatever still changes after the first round, or at once with widen, becomes
+// unknown, so that takes only a few.
+func (f *Frame) settle(s *state.State, body Round, widen bool) *state.State {
+	for changed := s != nil; changed; widen = true {
 		s, changed = state.Grow(&f.Budget, s, f.round(s, body), widen)
 	}
 	return s
@@ -125,10 +125,14 @@ func (f *Frame) while(s *state.State, c *ast.While) Outcome {
 	}
 	inner, entry := f.looping(maxDecidedRounds), s
 	for n := 0; n < maxDecidedRounds && decided && s != nil; n++ {
-		s = inner.round(s, body)
+		if next := inner.round(s, body); decided || next == nil {
+			s = next
+		} else {
+			s = state.Join(&f.Budget, s, next)
+		}
 	}
 	inner.unrolled = f.unrolled
-	last := inner.settle(s, body)
+	last := inner.settle(s, body, true)
 	// On the line, what follows a loop counts even if the loop never ends.
 	return Either(f.Taken(inner.leave(nil).OK, cmp.Or(last, entry)))
 }

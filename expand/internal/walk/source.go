@@ -41,6 +41,9 @@ func (st *Step) source(script trace.Word, kind trace.GapKind) *state.Source {
 		}
 		script = filled
 	}
+	if origin.OnDisk {
+		st.Budget.Lift()
+	}
 	st.Budget.SpendBytes(script.Size())
 	source := st.Inline(state.Marked(script), script.Span)
 	source.Hole, source.Origin = script.Hole(), origin

@@ -78,6 +78,7 @@ func (w *Walker) Run(line string, shell trace.Shell, dir string) (result *trace.
 		limit(fmt.Sprintf("the command is longer than %d MiB", MaxScript>>20))
 		return result
 	}
+	w.Budget.Fit(len(line))
 	frame := &Frame{Walker: w, Source: &state.Source{Span: whole}, unrolled: 1}
 	start := new(state.State).Set(dirKey, state.TextOf(trace.Text(w.Host.Clean(dir))))
 	frame.Fork(start, whole, func(step *Step) Outcome {
