@@ -117,7 +117,7 @@ type name struct {
 // which Composer reads since 2.7, and without a manifest that may not apply.
 func (cmd *command) resolve(word string) {
 	var names []name
-	for _, entry := range strings.Fields(builtins) {
+	for entry := range strings.FieldsSeq(builtins) {
 		aliases := strings.Split(entry, ",")
 		for _, alias := range aliases {
 			names = append(names, name{word: alias, target: aliases[0]})
