@@ -81,8 +81,14 @@ func (v *setupVerb) run(ctx context.Context) error {
 	if v.uninstall {
 		return nil
 	}
-	if !v.offline {
+	v.out.Heading("Malware data")
+	if v.offline {
+		v.out.Prose("  ", "Not fetched. `curfew osv update` does that.")
+	} else {
 		v.fetchMalware(ctx)
+	}
+	if updatesInBackground() {
+		v.out.Prose("  ", "When a session starts, the hook refreshes it in the background, at most once a day. Set "+noUpdate+"=1 to turn that off.")
 	}
 	return v.conclude(ctx, plan)
 }
@@ -171,15 +177,11 @@ func (v *setupVerb) fetchMalware(ctx context.Context) {
 	complete := !slices.ContainsFunc(malware.Ecosystems(), missing)
 	_ = store.Close() // it was only read
 
-	v.out.Heading("Malware data")
 	result := updateMalware(ctx, malware.UpdateOptions{Refresh: complete}, true)
 	v.out.Table(result.rows())
 	if len(result.Errors) > 0 {
 		v.out.Prose("  ", v.out.Paint("Not fetched", screen.Caution)+" ("+result.Errors[0].Message+").")
 		v.out.Prose("  ", "The other checks work without it. Run `curfew osv update` to try again.")
-	}
-	if updatesInBackground() {
-		v.out.Prose("  ", "When a session starts, the hook refreshes it in the background, at most once a day. Set "+noUpdate+"=1 to turn that off.")
 	}
 }
 
