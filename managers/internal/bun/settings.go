@@ -38,11 +38,12 @@ func (cmd *command) settings() *settings {
 			files = append(files, cmd.Settings(cmd.Host.Join(dir, "bunfig.toml"), intent.Project))
 		}
 	}
-	user := cmd.Home(".bunfig.toml")
 	if cmd.Host.Getenv("XDG_CONFIG_HOME") != "" {
-		user = cmd.ConfigHome(".bunfig.toml")
+		files = append(files, cmd.Settings(cmd.ConfigHome(".bunfig.toml"), intent.User))
+	} else {
+		files = append(files, cmd.UserSettings(nil, ".bunfig.toml")...)
 	}
-	for _, file := range append(files, cmd.Settings(user, intent.User)) {
+	for _, file := range files {
 		s.bunfigs = append(s.bunfigs, cmd.TOML(file).Get("install"))
 	}
 	s.npmrcs = append(node.ProjectRCs(cmd.Call, s.workspace.Root.Dir, local.Dir), node.UserRCs(cmd.Call, nil)...)
@@ -123,11 +124,11 @@ func (s *settings) filled(entry core.Tree) core.Values {
 
 // authorize adds the token that stands beside a registry in the user's own file.
 func (s *settings) authorize(registry *intent.Registry) {
-	own := s.bunfigs[len(s.bunfigs)-1]
-	if registry.Setting.Level != intent.User || registry.Setting.File != own.File.Path {
+	i := slices.IndexFunc(s.bunfigs, func(table core.Tree) bool { return table.File.Path == registry.Setting.File })
+	if registry.Setting.Level != intent.User || i < 0 {
 		return
 	}
-	for _, value := range s.filled(place(own, registry.Scope).Get("token")) {
+	for _, value := range s.filled(place(s.bunfigs[i], registry.Scope).Get("token")) {
 		if token, _ := value.Known(); token != "" {
 			registry.Authorization = intent.NewSecret("Bearer " + token)
 		}

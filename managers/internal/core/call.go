@@ -50,8 +50,8 @@ type Line struct {
 	// NPMRegistry returns the address of npm's default registry. It may be nil.
 	NPMRegistry func() string
 
-	assignments []trace.Assignment // see Line.assigned
-	gathered    bool
+	assignments map[string][]trace.Assignment // see Line.gather
+	unsets      bool
 }
 
 // A Call is one command of a manager, and what has been found out about it.
@@ -68,6 +68,8 @@ type Call struct {
 	// Members are the directories of the workspace members that the command adds
 	// its packages to. Its Intent is given once for each, in place of Dir.
 	Members []string
+
+	env []trace.Variable // the command's, once they have been listed
 }
 
 // An Edit is a change of settings by one of a manager's commands.
@@ -160,10 +162,16 @@ func (c *Call) Unknown(what string, word trace.Word) {
 	c.Doubt(word.Span, what, hole.Cause)
 }
 
+// maxNotes bounds the unknowns and the overrides of one call. Past it, it is asked about.
+const maxNotes = 64
+
 // Doubt records that something which decides what is installed cannot be known.
 func (c *Call) Doubt(span trace.Span, what, cause string) {
 	if span == (trace.Span{}) {
 		span = c.Command.Span
+	}
+	if len(c.Unknowns) >= maxNotes {
+		return
 	}
 	for _, known := range c.Unknowns {
 		if known.Span == span && known.Cause == cause {

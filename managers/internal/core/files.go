@@ -98,6 +98,18 @@ func (c *Call) SettingsAt(paths Values, fallback string, level intent.Level) []F
 	return files
 }
 
+// UserSettings is [Call.SettingsAt] for a file under the home directory, which the
+// line may move as well.
+func (c *Call) UserSettings(paths Values, name string) []File {
+	for _, home := range c.Variable("HOME", Exact) {
+		if home.Setting.Level == intent.Line {
+			home.Word = trace.Concat(home.Word, trace.Text("/"+name))
+			paths = append(slices.Clip(paths), home)
+		}
+	}
+	return c.SettingsAt(paths, c.Home(name), intent.User)
+}
+
 func (c *Call) failed(path string, err error) {
 	if unknown, ok := errors.AsType[*trace.UnknownFileError](err); ok {
 		c.Unreadable(path, "the command writes it with "+unknown.Hole.Cause)

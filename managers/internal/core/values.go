@@ -100,7 +100,9 @@ func (c *Call) Override(override intent.Override) {
 			old.Seconds == nil && override.Seconds == nil && len(old.Names) == 0 &&
 			(old.Setting.Name == override.Setting.Name || old.Setting.Level == intent.Line)
 	}
-	if !slices.ContainsFunc(c.Overrides, same) {
+	if len(c.Overrides) >= maxNotes {
+		c.Doubt(trace.Span{}, "what the command overrides", "more options and variables than are read")
+	} else if !slices.ContainsFunc(c.Overrides, same) {
 		c.Overrides = append(c.Overrides, override)
 	}
 }

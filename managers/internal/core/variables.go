@@ -30,7 +30,7 @@ func (c *Call) Variable(name string, spelling Spelling) Values {
 		return spelling(written, name) || c.caseless() && strings.EqualFold(written, name)
 	}
 	var values Values
-	for _, set := range c.assigned() {
+	for _, set := range c.assignedTo(name) {
 		written, known := set.Name.Known()
 		unread := set.Origin.OnDisk && (!known || set.Value.Hole() != nil)
 		switch {
@@ -41,7 +41,10 @@ func (c *Call) Variable(name string, spelling Spelling) Values {
 			values = values.with(lineValue(name, trace.Unknown(*set.Name.Hole()), set.Span))
 		}
 	}
-	values, touched, certain := c.exported(values, matches)
+	var touched, certain bool
+	if c.mayChange(name) {
+		values, touched, certain = c.exported(values, name, matches)
+	}
 	if certain && len(values) > 0 {
 		values[len(values)-1].Final = true
 		return values
@@ -60,18 +63,21 @@ func (c *Call) Variable(name string, spelling Spelling) Values {
 }
 
 // exported adds what the command's own environment holds under a name.
-func (c *Call) exported(values Values, matches func(string) bool) (all Values, touched, certain bool) {
+func (c *Call) exported(values Values, name string, matches func(string) bool) (all Values, touched, certain bool) {
 	if c.Command.Env == nil {
 		return values, false, false
 	}
-	for variable := range c.Command.Env.Variables() {
+	if c.env == nil {
+		c.env = slices.AppendSeq([]trace.Variable{}, c.Command.Env.Variables())
+	}
+	for _, variable := range c.env {
 		if !matches(variable.Name) {
 			continue
 		}
 		touched = true
 		sure := variable.Certain && len(variable.Values) > 0
 		for _, word := range variable.Values {
-			if c.unreadOnDisk(word) {
+			if c.unreadOnDisk(name, word) {
 				sure = false
 			} else {
 				values = values.with(lineValue(variable.Name, word, word.Span))
@@ -82,8 +88,8 @@ func (c *Call) exported(values Values, matches func(string) bool) (all Values, t
 	return values, touched, certain
 }
 
-func (c *Call) unreadOnDisk(word trace.Word) bool {
-	return word.Hole() != nil && slices.ContainsFunc(c.assigned(), func(set trace.Assignment) bool {
+func (c *Call) unreadOnDisk(name string, word trace.Word) bool {
+	return word.Hole() != nil && slices.ContainsFunc(c.assignedTo(name), func(set trace.Assignment) bool {
 		return set.Origin.OnDisk && set.Value.Equal(word)
 	})
 }
@@ -137,28 +143,57 @@ func dropsEnvironment(command *trace.Command) bool {
 	return command.Container
 }
 
-// assigned returns the line's assignments. An interpreter's inline code is not
-// read, so it may set any variable that it mentions.
-func (l *Line) assigned() []trace.Assignment {
-	if l.gathered || l.Trace == nil {
-		return l.assignments
+// assignedTo returns the line's assignments that may be to a name in any spelling.
+func (l *Line) assignedTo(name string) []trace.Assignment {
+	if l.Trace == nil {
+		return nil
 	}
-	l.gathered, l.assignments = true, slices.Clip(l.Trace.Assignments)
-	seen := map[string]bool{}
+	if l.assignments == nil {
+		l.gather()
+	}
+	return slices.Concat(l.assignments[fold(name)], l.assignments[""])
+}
+
+// mayChange reports whether a command's environment can differ from the host's
+// under a name. Listing an environment takes time, and mostly it cannot.
+func (l *Line) mayChange(name string) bool {
+	return l.Trace == nil || len(l.assignedTo(name)) > 0 || l.unsets
+}
+
+// gather files the assignments under their folded names, and under "" those whose
+// names have holes. An interpreter's inline code is not read, so it may set any
+// variable that it mentions.
+func (l *Line) gather() {
+	l.assignments = map[string][]trace.Assignment{}
+	file := func(set trace.Assignment) {
+		name, _ := set.Name.Known()
+		l.assignments[fold(name)] = append(l.assignments[fold(name)], set)
+	}
+	for _, set := range l.Trace.Assignments {
+		file(set)
+	}
+	mentioned := map[string]bool{}
 	for _, command := range l.Trace.Commands {
+		l.unsets = l.unsets || mayUnset(command)
 		if command.Code == nil || command.Code.Kind != trace.InlineCode {
 			continue
 		}
 		value := trace.Unknown(trace.Hole{Span: command.Span, Cause: "the code that " + command.Program() + " runs"})
 		for name := range strings.FieldsFuncSeq(command.Code.Text.String(), endsName) {
-			if !seen[name] && (strings.Contains(name, "_") || name == strings.ToUpper(name)) {
-				seen[name] = true
-				set := trace.Assignment{Name: trace.Text(name), Value: value, Span: command.Span, Origin: command.Origin}
-				l.assignments = append(l.assignments, set)
+			if !mentioned[name] && name != "HOME" && name != "PATH" && (strings.Contains(name, "_") || name == strings.ToUpper(name)) {
+				mentioned[name] = true
+				file(trace.Assignment{Name: trace.Text(name), Value: value, Span: command.Span, Origin: command.Origin})
 			}
 		}
 	}
-	return l.assignments
+}
+
+// mayUnset reports whether a command may take a variable out of an environment.
+func mayUnset(command *trace.Command) bool {
+	if program := command.Program(); program == "export" || program == "declare" || program == "typeset" {
+		return slices.ContainsFunc(command.Args[1:], func(arg trace.Word) bool { return !strings.Contains(arg.Prefix(), "=") })
+	}
+	return command.Program() == "unset" || command.Parent != nil || command.Shell >= trace.PowerShell
 }
 
 func endsName(r rune) bool {

@@ -23,7 +23,7 @@ func InEnvFiles(c *core.Call, paths []trace.Word, names ...string) core.Values {
 			continue // .env is also a name for Python's virtual environment
 		}
 		file := c.Manifest(path)
-		for line := range strings.Lines(file.Text) {
+		for line := range Lines(file.Text) {
 			name, text, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
 			name = strings.TrimSpace(name)
 			if !slices.ContainsFunc(names, func(wanted string) bool { return strings.EqualFold(name, wanted) }) {

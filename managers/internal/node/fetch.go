@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -90,24 +91,26 @@ func (f *Fetch) add(want Want, written string) {
 	}
 	found := f.placesOf(parsed)
 	p.Registry, p.Extra = found.registry, found.others
-	// Only npm is sure to step back from a young version that a tag such as next names.
-	tagged := parsed.Tag != "" && parsed.Tag != "latest"
-	if !Matches(f.Exempt, parsed.Name) && (!tagged || f.Call.Manager == intent.NPM) {
-		p.Choice.Before = f.Before
-	}
 	_, exact := parsed.Exact()
 	ranged := parsed.Range != "" && !exact
 	p.Choice.Highest = ranged && f.Highest
 	for _, p.Choice.Tag = range f.tagsOf(parsed) {
-		variant := p
-		if variant.Choice.TagSetting = f.tagSetting(p.Choice.Tag); p.Choice.Tag != "" && f.Call.Manager != intent.NPM {
-			variant.Choice.Before = time.Time{}
-		}
-		f.Call.Packages = append(f.Call.Packages, variant)
+		p.Choice.TagSetting, p.Choice.Before = f.tagSetting(p.Choice.Tag), f.cutoff(parsed.Name, cmp.Or(parsed.Tag, p.Choice.Tag))
+		f.Call.Packages = append(f.Call.Packages, p)
 	}
 	if p.Choice.Highest = true; ranged && f.MaybeHighest {
 		f.Call.Packages = append(f.Call.Packages, p)
 	}
+}
+
+// cutoff returns the one that holds for a package. Only npm and Deno step back from
+// a young version that a tag such as next names.
+func (f *Fetch) cutoff(name, tag string) time.Time {
+	stepsBack := f.Call.Manager == intent.NPM || f.Call.Manager == intent.Deno
+	if Matches(f.Exempt, name) || tag != "" && tag != "latest" && !stepsBack {
+		return time.Time{}
+	}
+	return f.Before
 }
 
 // plain spells a spec of another manager so that npm's rules read it the same.
@@ -244,6 +247,10 @@ func Names(c *core.Call, kind intent.OverrideKind, values core.Values) []string 
 		if all = append(all, names...); !known {
 			all = append(all, "*")
 		}
+	}
+	const most = 256 // each is tried on every package
+	if len(all) > most {
+		return []string{"*"}
 	}
 	return all
 }

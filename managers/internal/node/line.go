@@ -18,8 +18,10 @@ type Line struct {
 	// Otherwise are the operands if an unknown option takes the word after it.
 	Otherwise []trace.Word
 
-	args []trace.Word
-	next int // the index of the first word that no step has read
+	otherwiseAt []int
+	steps       int
+	args        []trace.Word
+	next        int // the index of the first word that no step has read
 }
 
 // NewLine starts to read a call's arguments.
@@ -29,6 +31,11 @@ func NewLine(c *core.Call) Line { return Line{args: c.Args, next: c.From} }
 // after them, which is empty if there is none. Where an unknown option leaves two
 // candidates, it takes the second only if that one alone matters.
 func (l *Line) Command(table *argv.Table, matters func(string) bool) trace.Word {
+	const maxSteps = 16
+	if l.steps++; l.steps > maxSteps {
+		l.Operands = nil
+		return trace.Unknown(trace.Hole{Span: l.args[0].Span, Cause: "more nested commands than are read"})
+	}
 	readings := table.Readings(l.args, l.next)
 	line := readings[0]
 	if other := readings[len(readings)-1]; !matters(line.Operand(0)) && matters(other.Operand(0)) {
@@ -55,7 +62,8 @@ func (l *Line) Rest() []trace.Word { return l.args[l.next:] }
 func (l *Line) Finish(table *argv.Table) {
 	readings := table.Readings(l.args, l.next)
 	l.join(readings[0])
-	l.Otherwise = readings[len(readings)-1].Operands
+	other := readings[len(readings)-1]
+	l.Otherwise, l.otherwiseAt = other.Operands, other.OperandAt
 }
 
 func (l *Line) join(line argv.Line) {
@@ -69,7 +77,8 @@ func (l *Line) join(line argv.Line) {
 func (l *Line) Wants() []Want {
 	wants := Wants(l.Operands...)
 	for i := range wants {
-		wants[i].MayBeMissing = len(l.Otherwise) < len(l.Operands) && !slices.ContainsFunc(l.Otherwise, wants[i].Word.Equal)
+		_, inBoth := slices.BinarySearch(l.otherwiseAt, l.OperandAt[i])
+		wants[i].MayBeMissing = len(l.Otherwise) < len(l.Operands) && !inBoth
 	}
 	return wants
 }

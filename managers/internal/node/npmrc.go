@@ -5,6 +5,7 @@ package node
 
 import (
 	"encoding/json"
+	"iter"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ type RCs []RC
 // any variable into an address.
 func ParseRC(c *core.Call, file core.File) RC {
 	rc := RC{File: file}
-	for line := range strings.FieldsFuncSeq(file.Text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range Lines(file.Text) {
 		if strings.HasPrefix(line, "[") && strings.HasSuffix(strings.TrimSpace(line), "]") {
 			break // what stands in a section is no setting
 		}
@@ -53,6 +54,11 @@ func ParseRC(c *core.Call, file core.File) RC {
 		rc.entries = append(rc.entries, entry{strings.TrimSuffix(key, "[]"), Fill(c, value, file.Level)})
 	}
 	return rc
+}
+
+// Lines yields the lines of a file that are not empty, however they end.
+func Lines(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' })
 }
 
 // unquote removes the quotes around a key or a value, or else the comment after it.
@@ -172,7 +178,7 @@ func ProjectRCs(c *core.Call, dirs ...string) RCs {
 
 // UserRCs reads ~/.npmrc, or the files that moved names in its place.
 func UserRCs(c *core.Call, moved core.Values) RCs {
-	return parseAll(c, c.SettingsAt(moved, c.Home(".npmrc"), intent.User))
+	return parseAll(c, c.UserSettings(moved, ".npmrc"))
 }
 
 // GlobalRCs reads the npmrc of Node's installation, or the files that moved names
@@ -219,7 +225,7 @@ func WithoutEmpty(values core.Values) core.Values {
 }
 
 // IsTrue reports whether a manager is sure to take a switch's value for true.
-func IsTrue(text string) bool { return text == "true" || text == "1" }
+func IsTrue(text string) bool { return strings.EqualFold(text, "true") || text == "1" }
 
 // IsFalse reports whether a manager is sure to take a switch's value for false.
 func IsFalse(text string) bool { return text == "false" || text == "0" }

@@ -123,6 +123,11 @@ func (cmd *command) download() {
 	switch {
 	case cmd.Verb == "exec":
 		cmd.Op, cmd.Global = intent.Exec, false
+		if cmd.line.Has("workspace") && cmd.Dir.Hole() == nil {
+			if members := cmd.selected(); len(members) == 1 {
+				cmd.Chdir(trace.Text(members[0].Dir)) // its own tools count
+			}
+		}
 		wants = cmd.tool().Wants(cmd.Call)
 	case len(cmd.operands) > 0:
 		cmd.Op, cmd.Global = intent.Create, false
@@ -166,6 +171,9 @@ func (cmd *command) fetch(wants ...node.Want) *settings {
 }
 
 func (cmd *command) global() bool {
+	if cmd.Trace == nil { // for what is launched the options will do, and are quicker
+		return cmd.line.Has("global")
+	}
 	global := slices.Concat(core.FromOption(&cmd.line, "global"), node.NPMVariable(cmd.Call, "global"))
 	location := slices.Concat(core.FromOption(&cmd.line, "location"), node.NPMVariable(cmd.Call, "location"))
 	return global.Surely(node.IsTrue) || location.Surely(func(text string) bool { return text == "global" })

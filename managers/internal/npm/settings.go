@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cockroachdb/apd/v3"
+
 	"curfew/managers/intent"
 	"curfew/managers/internal/core"
 	"curfew/managers/internal/node"
@@ -96,10 +98,20 @@ func (s *settings) cutoff() time.Time {
 	}
 	return s.DelayBy(values, func(value core.Value) core.DelayFormat {
 		if strings.HasSuffix(strings.ToLower(value.Setting.Name), date) {
-			return core.Timestamp
+			return core.AnyOf(core.Timestamp, looseDate)
 		}
 		return core.Count(24 * time.Hour)
 	})
+}
+
+// looseDate reads the other dates that JavaScript takes, which start at local midnight.
+func looseDate(text string, now time.Time) *apd.Decimal {
+	for _, layout := range [...]string{"2006/1/2", "1/2/2006", "1.2.2006", "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006"} {
+		if date, err := time.ParseInLocation(layout, strings.ReplaceAll(text, ",", ""), now.Location()); err == nil {
+			return core.Since(date, now)
+		}
+	}
+	return nil
 }
 
 func (s *settings) scripts() func(spec.Spec) intent.Scripts {

@@ -88,10 +88,11 @@ func (s *settings) configDir() string {
 
 // uses returns the options for a setting: --a-b, --aB, --config.a-b or --config.aB.
 func (cmd *command) uses(keys ...string) []argv.Option {
-	return slices.DeleteFunc(slices.Clone(cmd.line.Options), func(option argv.Option) bool {
-		name := strings.TrimPrefix(option.Name, "config.")
-		return !slices.ContainsFunc(keys, func(key string) bool { return name == key || name == camelCase(key) })
-	})
+	var names []string
+	for _, key := range keys {
+		names = append(names, key, camelCase(key), "config."+key, "config."+camelCase(key))
+	}
+	return cmd.line.All(names...)
 }
 
 func (cmd *command) option(keys ...string) core.Values {

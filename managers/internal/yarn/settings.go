@@ -72,14 +72,14 @@ func (s *settings) files(dirs []string, name, usual string) []core.File {
 	for _, dir := range dirs {
 		files = append(files, s.Settings(s.Host.Join(dir, name), intent.Project))
 	}
-	files = append(files, s.Settings(s.Home(name), intent.User))
+	files = append(files, s.UserSettings(nil, name)...)
 	return slices.DeleteFunc(files, func(file core.File) bool { return !file.Found() })
 }
 
 // asINI rewrites the lines of a .yarnrc, each a key and a value, as key=value.
 func asINI(file core.File) core.File {
 	var b strings.Builder
-	for line := range strings.Lines(file.Text) {
+	for line := range node.Lines(file.Text) {
 		line = strings.TrimSpace(line)
 		if i := strings.IndexFunc(line, unicode.IsSpace); i > 0 {
 			value := strings.TrimSpace(line[i:])

@@ -93,6 +93,9 @@ func (cmd *command) passesOn() bool {
 			cmd.selectors = []trace.Word{everyMember, trace.Text(".")}
 		case action.Is("run"):
 			cmd.selectors = []trace.Word{everyMember}
+		case action.Hole() != nil:
+			cmd.Verb, cmd.word = "", action
+			return false
 		case !action.Is("focus"):
 			return false
 		}
