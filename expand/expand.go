@@ -5,6 +5,7 @@ package expand
 import (
 	"curfew/expand/host"
 	"curfew/expand/internal/bash"
+	"curfew/expand/internal/cmd"
 	"curfew/expand/internal/walk"
 	"curfew/expand/trace"
 )
@@ -27,7 +28,10 @@ func Run(line string, options Options) *trace.Trace {
 }
 
 func dialectOf(shell trace.Shell) walk.Dialect {
-	if shell == trace.PowerShell || shell == trace.Cmd {
+	if shell == trace.Cmd {
+		return cmd.New()
+	}
+	if shell == trace.PowerShell {
 		return nil
 	}
 	return bash.Dialect{}

@@ -24,6 +24,10 @@ const (
 	Cmd
 )
 
+// Backslashes reports whether a backslash separates the parts of a path in the
+// shell's commands, whatever the host.
+func (s Shell) Backslashes() bool { return s == PowerShell || s == Cmd }
+
 // A Trace holds all that a command line may do.
 type Trace struct {
 	// Commands are in the order in which they would start. A command whose

@@ -53,6 +53,9 @@ func Read(command *trace.Command) Plan {
 	if interpreter := interpreterNamed(name); interpreter != nil {
 		return interpreter.read(command)
 	}
+	if plan, ok := readWindowsProgram(command); ok {
+		return plan
+	}
 	if wrapper := wrapperNamed(name); wrapper != nil {
 		return wrapper.plan(command)
 	}

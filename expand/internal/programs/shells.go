@@ -59,7 +59,10 @@ func ShellOfScript(name, text string) (trace.Shell, bool) {
 
 // readShell returns what a shell is told to run, or nil if that is nothing.
 func readShell(shell trace.Shell, args []trace.Word) *Shell {
-	if shell == trace.PowerShell || shell == trace.Cmd {
+	if shell == trace.Cmd {
+		return readCmd(args[1:])
+	}
+	if shell == trace.PowerShell {
 		script := Joined(args[1:])
 		return &Shell{Shell: shell, Script: &script}
 	}

@@ -133,6 +133,11 @@ func (st *Step) Touch(number int) {
 	}
 }
 
+// Touched reports whether some of the text on a descriptor may have been read.
+func (st *Step) Touched(number int) bool {
+	return st.State.Get(st.descriptors.touchedKey(number)) != nil
+}
+
 // touchedKey is among the files, since all processes share the place in a stream.
 func (d *descriptor) touchedKey(number int) state.Key {
 	key, _ := d.find(number)

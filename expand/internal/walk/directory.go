@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"curfew/expand/host"
+	"curfew/expand/internal/programs"
 	"curfew/expand/internal/state"
 	"curfew/expand/trace"
 )
@@ -37,6 +38,9 @@ func (st *Step) LoseDir(cause string) {
 // Absolute returns where the system takes a path from the working directory:
 // ".." leaves the directory that a symlink leads to.
 func (st *Step) Absolute(name trace.Word) trace.Word {
+	if st.Shell.Backslashes() && strings.Contains(name.String(), `\`) {
+		name = programs.Replace(name, `\`, trace.Text("/"))
+	}
 	dir := trace.Word{}
 	if !host.IsAbs(st.Host.Clean(name.Prefix())) {
 		dir = st.Dir()

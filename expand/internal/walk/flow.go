@@ -136,10 +136,15 @@ func (f *Frame) Subshell(s *state.State, body func(*Frame, *state.State) Outcome
 
 // Background runs a command that the shell does not wait for.
 func (f *Frame) Background(s *state.State, command ast.Command) Outcome {
+	return f.Detach(s, func(inner *Frame, s *state.State) Outcome { return inner.Walk(s, command) })
+}
+
+// Detach runs body in a subshell that the shell does not wait for.
+func (f *Frame) Detach(s *state.State, body func(*Frame, *state.State) Outcome) Outcome {
 	inner := *f
 	inner.background = true
 	inner.forks++
-	outcome := inner.Subshell(s, func(inner *Frame, s *state.State) Outcome { return inner.Walk(s, command) })
+	outcome := inner.Subshell(s, body)
 	return Outcome{OK: state.Join(&f.Budget, s, outcome.OK, outcome.Fail)}
 }
 

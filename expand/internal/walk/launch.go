@@ -17,18 +17,14 @@ func (st *Step) Run(args []trace.Word, redirects []trace.Redirect) Outcome {
 	name := command.Program()
 	plan := programs.Read(command)
 	command.Code = plan.Code
-	if st.Launcher != nil && name != "" {
-		for _, launch := range st.Launcher(command) {
-			plan.Launches = append(plan.Launches, programs.Launch{Launch: launch})
-		}
-	}
+	plan.Launches = append(plan.Launches, st.launchesOf(command)...)
 	before, inner := st.State, *st
 	inner.edit().parent = st.record(command)
 	switch {
 	case name == "" || isPattern(args[0]):
 		st.unknownProgram(args[0])
 	case plan.Shell != nil:
-		inner.startShell(*plan.Shell)
+		inner.StartShell(*plan.Shell)
 	case plan.Code != nil:
 		inner.checkCode(name, plan)
 	}
@@ -45,6 +41,31 @@ func (st *Step) Run(args []trace.Word, redirects []trace.Redirect) Outcome {
 		programs.Simulate(&inner, command)
 	}
 	return Either(before.After(inner.State))
+}
+
+// RunInPlace is [Step.Run] for a program that the dialect reads itself, such as
+// a batch file, which runs in the shell's own process.
+func (st *Step) RunInPlace(args []trace.Word, redirects []trace.Redirect, read func(*Step) Outcome) Outcome {
+	st.Budget.Descend()
+	defer st.Budget.Ascend()
+	command, inner := st.describe(args, redirects), *st
+	inner.Under(st.record(command))
+	for _, launch := range st.launchesOf(command) {
+		inner.launch(launch)
+	}
+	return read(&inner)
+}
+
+// Under makes a command the parent of those that the step goes on to start.
+func (st *Step) Under(parent *trace.Command) { st.edit().parent = parent }
+
+func (st *Step) launchesOf(command *trace.Command) (launches []programs.Launch) {
+	if st.Launcher != nil && command.Program() != "" {
+		for _, launch := range st.Launcher(command) {
+			launches = append(launches, programs.Launch{Launch: launch})
+		}
+	}
+	return launches
 }
 
 // isPattern reports whether a program's name is a pattern that matches no file

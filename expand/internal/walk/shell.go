@@ -14,13 +14,13 @@ import (
 // ScriptInput is the input of a shell that takes its script from there.
 var ScriptInput = state.Value{Kind: state.Unset, Flags: state.Fresh}
 
-// startShell runs a shell that a command starts.
-func (st *Step) startShell(start programs.Shell) {
+// StartShell runs a shell that a command starts.
+func (st *Step) StartShell(start programs.Shell) {
 	var source *state.Source
 	switch {
 	case start.Script != nil:
 		source = st.Nested(*start.Script)
-	case start.File != nil && start.File.Program() == "" && start.File.Hole() != nil && !st.wrote(*start.File):
+	case start.File != nil && start.File.Program() == "" && start.File.Hole() != nil && !st.Wrote(*start.File):
 		source = st.Nested(*start.File) // it may as well be -c
 	case start.File != nil:
 		source = st.ScriptFile(*start.File)
@@ -38,8 +38,8 @@ func (st *Step) startShell(start programs.Shell) {
 	st.State = st.After(inner.RunShell(start.Shell, source, Start{Name: start.Name, Args: start.Args, Options: start.Options}))
 }
 
-// wrote reports whether the line has written to a file.
-func (st *Step) wrote(name trace.Word) bool { return st.State.Get(fileKey(st.resolve(name))) != nil }
+// Wrote reports whether the line has written to a file.
+func (st *Step) Wrote(name trace.Word) bool { return st.State.Get(fileKey(st.resolve(name))) != nil }
 
 // RunShell runs a source in a new process of a shell.
 func (st *Step) RunShell(shell trace.Shell, source *state.Source, start Start) Outcome {

@@ -91,7 +91,7 @@ func isBlank(text trace.Word) bool {
 // scriptOn returns the source for the text on a descriptor, or nil if it has none.
 func (st *Step) scriptOn(number int) *state.Source {
 	opened := st.Descriptor(number)
-	if st.State.Get(st.descriptors.touchedKey(number)) != nil {
+	if st.Touched(number) {
 		st.Nested(st.Hole("what is left of the input", trace.Computed))
 	}
 	switch opened.Kind {

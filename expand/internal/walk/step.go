@@ -133,6 +133,9 @@ func (st *Step) Hole(cause string, source trace.Source) trace.Word {
 	return trace.Unknown(trace.Hole{Span: st.Span, Cause: cause, Source: source})
 }
 
+// At returns where the command stands in its source.
+func (st *Step) At() ast.Span { return st.at }
+
 // Succeed returns the outcome of a command that cannot fail.
 func (st *Step) Succeed() Outcome { return Outcome{OK: st.State} }
 
