@@ -42,7 +42,7 @@ func (sh *shell) elements(words []*ast.Word) (elements []element) {
 			elements = append(elements, element{&index, sh.elementText(a.Value)})
 			continue
 		}
-		for _, field := range sh.appendFields(nil, word) {
+		for _, field := range sh.appendExpanded(nil, word, false) {
 			elements = append(elements, element{word: field})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"curfew/ast"
+	"curfew/expand/host"
 	"curfew/expand/internal/state"
 	"curfew/expand/internal/walk"
 	"curfew/expand/trace"
@@ -87,7 +88,9 @@ func (Dialect) Start(step *walk.Step, start walk.Start) {
 		sh.setOption(name, true)
 	}
 	// A shell keeps the symlinks in its directory's path only by way of PWD.
-	if sh.State.Get(walk.VariableKey("PWD")) != nil {
+	if given := sh.Get(walk.VariableKey("PWD")); host.IsAbs(given.Text.Prefix()) && sh.RealPath(given.Text).Equal(sh.Dir()) {
+		sh.SetDir(given.Text)
+	} else if given.Kind != state.Inherited {
 		sh.ForgetSymlinks()
 	}
 	for _, own := range [...]string{"IFS", "PWD"} {

@@ -111,6 +111,19 @@ func (sh *shell) loseStack() {
 	sh.Set(stackKey, sh.State.Get(stackKey).Opened("a directory from a changed stack", nil)...)
 }
 
+// setStackEntry follows DIRSTACK[index]=dir, which changes any entry but the first.
+func (sh *shell) setStackEntry(index *trace.Word, dir trace.Word) {
+	saved := sh.Get(stackKey)
+	if index == nil || !decimal(*index).known || decimal(*index).value < 0 || saved.Flags&state.Any != 0 {
+		sh.loseStack()
+		return
+	}
+	if at, stack := decimal(*index).value, saved.Words(); at > 0 && at <= int64(len(stack)) {
+		stack[at-1] = dir
+		sh.Set(stackKey, state.ListOf(stack))
+	}
+}
+
 // A stackUse is a call of pushd or popd.
 type stackUse struct {
 	stack   []trace.Word // the working directory first

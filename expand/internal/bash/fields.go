@@ -15,13 +15,18 @@ const blanks = " \t\n"
 
 // appendFields expands a word in full, to any number of arguments.
 func (sh *shell) appendFields(fields []trace.Word, word *ast.Word) []trace.Word {
+	return sh.appendExpanded(fields, word, !sh.posix() && looksAssigned(word))
+}
+
+// appendExpanded is appendFields, told whether tildes count as in an assignment.
+func (sh *shell) appendExpanded(fields []trace.Word, word *ast.Word, assigned bool) []trace.Word {
 	span := sh.Source.Locate(word.Span)
 	if text := literalOf(word); text != "" && !strings.ContainsAny(text, "*?[{~("+state.HoleMark) {
 		sh.Budget.Spend(1)
 		return append(fields, trace.Text(text).At(span))
 	}
 	for _, parts := range sh.braces(word.Parts) {
-		for _, field := range sh.split(sh.expand(parts, !sh.posix() && looksAssigned(word))) {
+		for _, field := range sh.split(sh.expand(parts, assigned)) {
 			sh.Budget.Spend(3)
 			fields = append(fields, sh.glob(field, span)...)
 		}

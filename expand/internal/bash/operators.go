@@ -224,9 +224,13 @@ func (sh *shell) transform(letter string, value parameter, span trace.Span) para
 		}
 		return value
 	case "P": // a prompt may run commands
-		for _, word := range value.words {
-			sh.expandText(word)
+		value.words = slices.Clone(value.words)
+		for i, word := range value.words {
+			if value.words[i] = sh.expandText(word); strings.Contains(word.String(), `\`) {
+				value.words[i] = sh.Hole("a prompt", trace.Computed)
+			}
 		}
+		return value
 	}
 	return edited(value, unknownEdit, span)
 }

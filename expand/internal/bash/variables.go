@@ -210,7 +210,7 @@ func (sh *shell) assigned(t target, value trace.Word) {
 			sh.bind(state.Alias, name, value)
 		}
 	case "DIRSTACK":
-		sh.loseStack()
+		sh.setStackEntry(t.index, value)
 	case "POSIXLY_CORRECT":
 		sh.setOption("posix", true)
 	case "PS4": // expanded before each command under set -x

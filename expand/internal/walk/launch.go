@@ -117,7 +117,10 @@ func (st *Step) prepare(launch programs.Launch) {
 		frame.Source = &state.Source{Span: st.Span, Origin: launch.Origin}
 	}
 	if launch.Dir != nil {
-		st.SetDir(st.resolve(*launch.Dir))
+		// Where the directory stays the same, PWD still spells it for a shell.
+		if dir := st.resolve(*launch.Dir); !dir.Equal(st.Dir()) {
+			st.SetDir(dir)
+		}
 	}
 	if launch.NoInput {
 		st.Redirect(Stdin, state.Value{Kind: state.Unset})
