@@ -21,9 +21,11 @@ type Shell struct {
 	// NewSandbox lays a sandbox out in an empty directory.
 	NewSandbox func(dir string) (Sandbox, error)
 	// Terminals names the tokens of curfew's grammar for the shell, and Scan
-	// names those that a line has.
+	// names those that a program has.
 	Terminals []string
-	Scan      func(line string) []string
+	Scan      func(generate.Program) []string
+	// Close ends what the sandboxes have left running. It may be nil.
+	Close func()
 }
 
 // A Sandbox is a place where one program at a time runs against [Stubs].

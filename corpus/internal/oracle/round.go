@@ -43,6 +43,9 @@ func (r *Report) String() string {
 
 // Run runs the round in sandboxes below dir.
 func (r Round) Run(dir string) (*Report, error) {
+	if r.Shell.Close != nil {
+		defer r.Shell.Close()
+	}
 	idle, err := r.sandboxes(dir)
 	if err != nil {
 		return nil, err
@@ -59,7 +62,7 @@ func (r Round) Run(dir string) (*Report, error) {
 		if err != nil {
 			return err
 		}
-		terminals := r.Shell.Scan(outcome.Program.Line)
+		terminals := r.Shell.Scan(outcome.Program)
 		lock.Lock()
 		defer lock.Unlock()
 		report.add(outcome, terminals)

@@ -6,8 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"strconv"
-	"strings"
 	"time"
 
 	"curfew/corpus/internal/oracle"
@@ -42,26 +40,5 @@ func (s *sandbox) Run(line string) ([]oracle.Start, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the program did not end: %w", err)
 	}
-	return parseReports(string(data))
-}
-
-// parseReports reads what [stubText] writes.
-func parseReports(data string) ([]oracle.Start, error) {
-	var starts []oracle.Start
-	head := 1 + len(oracle.Watched)
-	for fields := strings.Split(data, "\x00"); len(fields) > 1; {
-		count, err := strconv.Atoi(fields[min(head, len(fields)-1)])
-		end := head + 2 + count
-		if err != nil || count < 0 || end >= len(fields) {
-			return nil, fmt.Errorf("a stub's report is garbled: %q", data)
-		}
-		start := oracle.Start{Dir: fields[0], Args: fields[head+1 : end], Env: map[string]string{}}
-		for i, name := range oracle.Watched {
-			if value, set := strings.CutPrefix(fields[1+i], "="); set {
-				start.Env[name] = value
-			}
-		}
-		starts, fields = append(starts, start), fields[end:]
-	}
-	return starts, nil
+	return oracle.ParseReports(string(data))
 }

@@ -129,15 +129,7 @@ func (s *sandbox) environment() []string {
 
 // Prepare implements [oracle.Sandbox].
 func (s *sandbox) Prepare(files map[string]string) (expand.Options, error) {
-	err := filepath.WalkDir(s.home, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || s.fixture[path] {
-			return err
-		}
-		if err := os.RemoveAll(path); err != nil || !entry.IsDir() {
-			return err
-		}
-		return fs.SkipDir
-	})
+	err := oracle.Clear(s.home, s.fixture)
 	for name, text := range files {
 		if !filepath.IsLocal(name) {
 			return expand.Options{}, fmt.Errorf("the file %q is outside the project", name)

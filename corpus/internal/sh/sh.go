@@ -37,7 +37,7 @@ func shell(name, dialect string, reading trace.Shell) (oracle.Shell, error) {
 	return oracle.Shell{
 		Name: name, Grammar: grammar, Dialect: dialect, Terminals: terminals(posix),
 		NewSandbox: func(dir string) (oracle.Sandbox, error) { return newSandbox(dir, name, reading) },
-		Scan:       func(line string) []string { return scan(line, posix) },
+		Scan:       func(program generate.Program) []string { return scan(program.Line, posix) },
 	}, err
 }
 

@@ -81,7 +81,7 @@ func TestEveryProductionIsGenerated(t *testing.T) {
 		report := &oracle.Report{Uses: map[string]int{}}
 		for index := range 10_000 {
 			program := shell.Grammar.Program(shell.Grammar.Tree(shell.Dialect, 1, index))
-			for _, name := range slices.Concat(program.Productions, shell.Scan(program.Line)) {
+			for _, name := range slices.Concat(program.Productions, shell.Scan(program)) {
 				report.Uses[name]++
 			}
 		}
