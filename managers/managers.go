@@ -32,9 +32,12 @@ type Reader struct {
 // Read returns the meaning of each command of the trace that starts a package
 // manager, in order.
 func (r Reader) Read(t *trace.Trace) []intent.Intent {
-	line := r.line(t)
+	return read(r.line(t))
+}
+
+func read(line *core.Line) []intent.Intent {
 	var calls []*core.Call
-	for _, command := range t.Commands {
+	for _, command := range line.Trace.Commands {
 		if manager, call := find(line, command); call != nil {
 			if manager.Read(call); call.Manager != "" {
 				composer.NoteProtectionsOff(call)
@@ -42,6 +45,7 @@ func (r Reader) Read(t *trace.Trace) []intent.Intent {
 			}
 		}
 	}
+	noteCreators(line, calls)
 	editors := slices.DeleteFunc(slices.Clone(calls), func(call *core.Call) bool { return len(call.Edits) == 0 })
 	var intents []intent.Intent
 	for _, call := range calls {
@@ -53,6 +57,8 @@ func (r Reader) Read(t *trace.Trace) []intent.Intent {
 		for _, dir := range call.Members {
 			in.Dir = trace.Text(dir)
 			intents = append(intents, in)
+			// What is the whole workspace's is told once.
+			in.Locks, in.Packages = nil, slices.DeleteFunc(slices.Clone(in.Packages), func(p intent.Package) bool { return p.File != "" })
 		}
 	}
 	return intents

@@ -22,7 +22,9 @@ func (r Reader) Named(spec string) intent.Intent {
 	}
 	command := &trace.Command{Args: trace.Texts(args...), Dir: trace.Text(r.Dir), Files: r.Host.Files}
 	named := intent.Intent{Op: intent.Add, Dir: command.Dir}
-	for _, in := range r.Read(&trace.Trace{Commands: []*trace.Command{command}}) {
+	line := r.line(&trace.Trace{Commands: []*trace.Command{command}})
+	line.Bare = true
+	for _, in := range read(line) {
 		named.Manager, named.Verb, named.Unread, named.Advice.Pin = in.Manager, in.Verb, in.Unread, in.Advice.Pin
 		named.Packages = slices.DeleteFunc(in.Packages, func(p intent.Package) bool { return p.File != "" })
 	}

@@ -32,6 +32,15 @@ type Intent struct {
 	// Packages are what the command would fetch. A package appears once for each
 	// way in which its version may be chosen.
 	Packages []Package
+	// Locks are the lockfiles that it installs from.
+	Locks []Lock
+	// Dependency returns how the command would fetch a package that another one
+	// needs, given as a Spec, with the project's overrides applied. It may be nil,
+	// and is safe for concurrent use.
+	Dependency func(spec string) Package
+	// CreatedBy is the earlier command on the line that creates the project, or
+	// the file of requirements, whose dependencies this one installs.
+	CreatedBy *trace.Command
 	// Unknowns are what cannot be known although it decides what is installed.
 	Unknowns []Unknown
 	// Overrides are the options and variables that may weaken a policy.

@@ -17,6 +17,9 @@ type Package struct {
 	// File is the manifest or requirements file that lists the package, or ""
 	// if the command names it.
 	File string
+	// Current is the version that the project has now, where an update would move
+	// it. If that version is chosen again, nothing new is installed.
+	Current string
 	// Written is the end of the argument that names the package, where that is
 	// not Spec without its prefix: "vite@5" for the starter kit create-vite@5.
 	Written string

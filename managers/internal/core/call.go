@@ -47,6 +47,8 @@ type Line struct {
 	Start string // the directory in which the line starts
 	Now   time.Time
 	Trace *trace.Trace // nil while the line is being expanded
+	// Bare is set when only the packages that a command names are wanted.
+	Bare bool
 	// NPMRegistry returns the address of npm's default registry. It may be nil.
 	NPMRegistry func() string
 
@@ -68,6 +70,9 @@ type Call struct {
 	// Members are the directories of the workspace members that the command adds
 	// its packages to. Its Intent is given once for each, in place of Dir.
 	Members []string
+	// Inputs are the files of requirements that the command names, as resolved
+	// paths, whether or not they exist.
+	Inputs []trace.Word
 
 	env []trace.Variable // the command's, once they have been listed
 }
@@ -150,6 +155,11 @@ func (c *Call) WorkDir() string {
 		return dir
 	}
 	return c.Start
+}
+
+// ReadsProject reports whether the project's manifest and lockfile are to be read.
+func (c *Call) ReadsProject() bool {
+	return c.Project != intent.Untouched && !c.Global && !c.Bare && !c.Command.Container && c.Dir.Hole() == nil
 }
 
 // Unknown records that a word with a hole decides what is installed. What is a

@@ -113,6 +113,9 @@ func (c *Call) UserSettings(paths Values, name string) []File {
 func (c *Call) failed(path string, err error) {
 	if unknown, ok := errors.AsType[*trace.UnknownFileError](err); ok {
 		c.Unreadable(path, "the command writes it with "+unknown.Hole.Cause)
+		if unknown.Hole.Source == trace.Download {
+			c.Doubt(unknown.Hole.Span, "the text of "+path, unknown.Hole.Cause)
+		}
 	} else if inner, ok := errors.AsType[*fs.PathError](err); ok && !errors.Is(err, fs.ErrNotExist) {
 		c.Unreadable(path, inner.Err.Error())
 	} else if !errors.Is(err, fs.ErrNotExist) {
