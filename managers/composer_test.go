@@ -56,6 +56,7 @@ func TestComposerProtections(t *testing.T) {
 func TestComposerManifest(t *testing.T) {
 	scene{files: map[string]string{
 		"composer.json":        "\uFEFF" + `{"minimum-stability": "beta", "require": {"X/A": "^1"}, "config": {"allow-plugins": {"ok/*": true}}}`,
+		"composer.lock":        `{"packages": [{"name": "x/a", "version": "1.0"}]}`,
 		"src/.keep":            "",
 		"list/composer.json":   `{"repositories": [{"type": "vcs", "url": "https://me:word@git"}, {"type": "package"}]}`,
 		"off/composer.json":    `{"repositories": [{"packagist.org": false}]}`,

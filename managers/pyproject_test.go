@@ -15,6 +15,7 @@ func TestPoetry(t *testing.T) {
 		"pyproject.toml": `[tool.poetry]
 source = [{ name = "Corp", url = "https://corp", priority = "explicit" }]
 group.dev.dependencies.pinned = { version = "*", source = "corp" }`,
+		"poetry.lock":         "[[package]]\nname = 'pinned'\nversion = '1'\n",
 		"aged/pyproject.toml": "",
 		"aged/poetry.toml":    "[solver]\nmin-release-age = 2\nmin-release-age-exclude = ['B']\n[installer]\nno-binary = ['b']\n",
 		"many/pyproject.toml": `[tool.poetry]
@@ -91,6 +92,7 @@ url = "https://corp"
 Pinned = { index = "corp" }
 [scripts]
 get = "pip install"`,
+		"Pipfile.lock": `{"docs": {"pinned": {"version": "==1"}}}`,
 		"all/Pipfile": "source = [{ url = '$FIRST' }, { url = 'https://y' }]\n" +
 			"[pipenv]\ninstall_search_all_sources = true\nallow_prereleases = true\ncool-down-period = '2d'\n",
 	}), lines: map[string]string{

@@ -88,6 +88,7 @@ func (cmd *command) install() {
 	case intent.Update:
 		cmd.update(s)
 	}
+	s.useProject()
 }
 
 // create reads the operands PACKAGE [DIRECTORY [VERSION]].

@@ -182,6 +182,7 @@ func abbreviates(short, full string) bool {
 type requirement struct {
 	name, constraint string
 	word             trace.Word
+	file             string // the manifest that lists it, or ""
 	// mayBeValue is set when the word may be the value of an unknown option.
 	mayBeValue bool
 }

@@ -34,7 +34,7 @@ func (cmd *command) settings() *settings {
 
 func (s *settings) want(requirements ...requirement) {
 	for _, r := range requirements {
-		p := intent.Package{Spec: "composer:" + r.name, Span: r.word.Span, MayBeMissing: r.mayBeValue, Scripts: s.plugins(r.name)}
+		p := intent.Package{Spec: "composer:" + r.name, Span: r.word.Span, File: r.file, MayBeMissing: r.mayBeValue, Scripts: s.plugins(r.name)}
 		if r.constraint != "" {
 			p.Spec += ":" + r.constraint
 		}

@@ -110,6 +110,12 @@ func read(c *core.Call) {
 		install(c, &line)
 	case c.Op == intent.Remove:
 		c.Global, c.Targets = line.Has("global"), line.Operands
+	case c.Op == intent.Run && strings.HasSuffix(line.Operand(0), ".py"):
+		if script := python.Script(c, line.Operands[0]); script.Exists() {
+			s := readSettings(c, &line)
+			s.project = script.Get("tool", "pdm")
+			s.resolver().WantListed(c, python.Requirements(script.Get("dependencies"))...)
+		}
 	case c.Verb == "config" && (len(line.Operands) > 1 || len(line.Opaque) > 0 || line.Has("delete", "edit")):
 		c.Configure(strings.TrimSpace("pdm config " + line.Operand(0)))
 	}
@@ -117,7 +123,8 @@ func read(c *core.Call) {
 
 func install(c *core.Call, line *argv.Line) {
 	c.UnknownArguments(line.Opaque...)
-	r := readSettings(c, line).resolver()
+	s := readSettings(c, line)
+	r := s.resolver()
 	switch {
 	case c.Op == intent.Add:
 		r.Want(c, line.Values("editable")...)
@@ -130,4 +137,5 @@ func install(c *core.Call, line *argv.Line) {
 			c.Project = intent.Resolved
 		}
 	}
+	s.useProject(r)
 }

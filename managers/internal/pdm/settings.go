@@ -2,8 +2,10 @@ package pdm
 
 import (
 	"slices"
+	"strings"
 	"time"
 
+	"curfew/expand/trace"
 	"curfew/internal/argv"
 	"curfew/managers/intent"
 	"curfew/managers/internal/core"
@@ -13,9 +15,10 @@ import (
 // settings are PDM's variables and files as one command gets them.
 type settings struct {
 	*core.Call
-	line    *argv.Line
-	project core.Tree   // [tool.pdm]
-	files   []core.Tree // the one that takes precedence first
+	line     *argv.Line
+	manifest core.Tree
+	project  core.Tree   // [tool.pdm]
+	files    []core.Tree // the one that takes precedence first
 }
 
 func readSettings(c *core.Call, line *argv.Line) *settings {
@@ -30,7 +33,7 @@ func readSettings(c *core.Call, line *argv.Line) *settings {
 		dir = c.Host.Join(user, "../global-project")
 		manifest = c.TOML(c.Manifest(dir + "/pyproject.toml"))
 	}
-	s.project = manifest.Get("tool", "pdm")
+	s.manifest, s.project = manifest, manifest.Get("tool", "pdm")
 	var files []core.File
 	if dir != "" {
 		files = append(files, c.Settings(c.Host.Join(dir, "pdm.toml"), intent.Project), c.Settings(c.Host.Join(dir, ".pdm.toml"), intent.Project))
@@ -69,7 +72,44 @@ func (s *settings) resolver() *python.Resolver {
 	for _, name := range resolution.Get("exclude-newer-override").Keys() {
 		r.Except(name, time.Time{})
 	}
+	for _, name := range resolution.Get("overrides").Keys() {
+		r.Replace(python.Entry(name, resolution.Get("overrides", name)))
+	}
+	r.Lists(s.Call).Replace(s.line.Values("override")...)
 	return r
+}
+
+// useProject covers the groups that PDM locks unasked, and the extras that are named.
+func (s *settings) useProject(r *python.Resolver) {
+	if !s.ReadsProject() || !s.manifest.File.Found() {
+		return
+	}
+	groups := python.Words(python.Items(python.Each(s.line, "group"), python.Fields))
+	dependencies := python.Declared(s.manifest, func(extra string) bool {
+		return slices.ContainsFunc(groups, func(group trace.Word) bool { return group.Is(":all") || python.Name(group.String()) == extra })
+	})
+	if !s.line.Has("prod") {
+		dependencies = slices.Concat(dependencies,
+			python.Groups(s.manifest.Get("dependency-groups"), python.Any), python.Groups(s.project.Get("dev-dependencies"), python.Any))
+	}
+	r.Unconstrained = r.Unconstrained && s.Op == intent.Update
+	r.Constrain(dependencies...)
+	r.WantProject(s.Call, dependencies, s.lock())
+}
+
+func (s *settings) lock() core.FlatLock {
+	path := s.Host.Join(s.manifest.File.Path, "../pdm.lock")
+	if standard := s.Host.Join(path, "../pylock.toml"); !s.Exists(path) {
+		path = standard
+	}
+	if named := slices.Concat(core.FromOption(s.line, "lockfile"), python.Variable(s.Call, "PDM_LOCKFILE")); len(named) > 0 {
+		s.UnknownArguments(named[0].Word)
+		path = s.Resolve(named[0].Word).String()
+	}
+	if strings.Contains(path[strings.LastIndexByte(path, '/')+1:], "pylock") {
+		return python.ReadLock(s.Call, path, python.StandardLock)
+	}
+	return python.ReadLock(s.Call, path, python.PDMLock)
 }
 
 // readSources follows PDM: the source called pypi takes the place of the public

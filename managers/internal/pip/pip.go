@@ -49,7 +49,7 @@ func read(c *core.Call) {
 	case c.Op == intent.Add:
 		s := readSettings(c, &line, c.Verb, environment(c, &line))
 		c.Global = c.Verb == "install" && s.changesMachine()
-		s.resolver().WantOperands(c, &line, 0)
+		s.install()
 		python.Settle(c)
 		if !s.version().Before(cutoffSince) {
 			c.Advice.Cutoff = core.Remedy("--uploaded-prior-to=", line.All("uploaded-prior-to")...)
@@ -91,7 +91,5 @@ func configure(c *core.Call, line *argv.Line) {
 // packages that args name, and returns the settings for those that the manager adds.
 func Under(c *core.Call, args []trace.Word) *python.Resolver {
 	line := installOptions.Parse(args)
-	r := readSettings(c, &line, "install", python.Environment{Virtual: true}).resolver()
-	r.WantOperands(c, &line, 0)
-	return r
+	return readSettings(c, &line, "install", python.Environment{Virtual: true}).install()
 }

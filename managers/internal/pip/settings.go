@@ -100,7 +100,6 @@ func (s *settings) selection(yes, no string) python.Selection {
 	return selection
 }
 
-// resolver also records what the options other than operands ask for.
 func (s *settings) resolver() *python.Resolver {
 	r := &python.Resolver{
 		Index:       s.get("index-url", "pypi-url"),
@@ -117,9 +116,32 @@ func (s *settings) resolver() *python.Resolver {
 			r.Remember(python.Items(slices.Concat(file.get(section, "index-url"), file.get(section, "extra-index-url")), strings.Fields))
 		}
 	}
+	return r
+}
+
+// install records what the line and its files ask for, and returns the resolver.
+func (s *settings) install() *python.Resolver {
 	s.UnknownArguments(s.line.Opaque...)
-	r.Want(s.Call, python.Words(s.list("editable"))...)
-	python.Lists(s.Call, s.line.Values("requirement", "requirements-from-script")...)
+	r, editable := s.resolver(), python.Words(s.list("editable"))
+	lists := r.Lists(s.Call)
+	lists.Constrain(python.Words(s.list("constraint"))...)
+	lists.Install(python.Words(s.list("requirement"))...)
+	lists.Groups(s.line.Values("group")...)
+	for _, script := range s.line.Values("requirements-from-script") {
+		s.UnknownArguments(script)
+		lists.Add(python.Requirements(python.Script(s.Call, script).Get("dependencies"))...)
+	}
+	if !s.line.Has("no-deps") {
+		lists.Projects(slices.Concat(editable, s.line.Operands)...)
+	}
+	r.Want(s.Call, editable...)
+	r.WantOperands(s.Call, s.line, 0)
+	replaces := func(name string) bool { return s.get(name).Maybe(python.IsTrue) }
+	if s.section != "install" || s.line.Has("target") || slices.ContainsFunc([]string{"upgrade", "force-reinstall", "ignore-installed"}, replaces) {
+		lists.Want(python.Environment{})
+	} else {
+		lists.Want(s.environment)
+	}
 	return r
 }
 

@@ -66,13 +66,37 @@ func read(c *core.Call) {
 		return
 	}
 	c.UnknownArguments(line.Opaque...)
-	r := resolver(c, &line, pipfile(c))
+	file := pipfile(c)
+	r := resolver(c, &line, file)
+	lists := r.Lists(c)
+	lists.Install(line.Values("requirements")...)
 	r.Want(c, line.Values("editable")...)
 	r.WantOperands(c, &line, 0)
-	python.Lists(c, line.Values("requirements")...)
-	if python.Settle(c); c.Op == intent.Install && line.Has("deploy", "ignore-pipfile") {
+	lists.Want(python.Environment{})
+	lock := core.FlatLock{}
+	if file.File.Found() && !line.Has("skip-lock") {
+		lock = python.ReadLock(c, file.File.Path+".lock", python.PipenvLock)
+	}
+	if python.Settle(c); c.Op == intent.Install && line.Has("deploy", "ignore-pipfile") && lock.File != "" {
 		c.Project = intent.Locked
 	}
+	if c.ReadsProject() && !line.Has("outdated") {
+		r.WantProject(c, dependencies(file), lock)
+	}
+}
+
+// dependencies returns those of every category, since Pipenv locks them all.
+func dependencies(file core.Tree) []python.Requirement {
+	var all []python.Requirement
+	for _, category := range file.Keys() {
+		if slices.Contains([]string{"source", "requires", "scripts", "pipenv", "pipfile", "build-system"}, category) {
+			continue
+		}
+		for _, name := range file.Get(category).Keys() {
+			all = append(all, python.Entry(name, file.Get(category, name)))
+		}
+	}
+	return all
 }
 
 // pipfile returns the nearest Pipfile, or the one that PIPENV_PIPFILE names, to

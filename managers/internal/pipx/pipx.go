@@ -104,13 +104,19 @@ func doubtList(c *core.Call, span trace.Span) {
 
 func run(c *core.Call, line *argv.Line) {
 	wants := line.Values("with")
-	if from, ok := line.Value("spec"); ok {
+	var script core.Tree
+	switch from, hasFrom := line.Value("spec"); {
+	case hasFrom:
 		wants = append(wants, from)
-	} else if len(line.Operands) > 0 && !python.Fetched(c, line.Operands[0]) && !isScript(c, line) && !line.Has("pypackages") {
+	case len(line.Operands) == 0 || line.Has("pypackages"):
+	case isScript(c, line) || python.IsURL(line.Operand(0)):
+		script = python.Script(c, line.Operands[0])
+	default:
 		wants = append(wants, line.Operands[0])
 	}
 	for _, r := range resolvers(c, line) {
 		r.Want(c, wants...)
+		r.WantListed(c, python.Requirements(script.Get("dependencies"))...)
 	}
 }
 

@@ -52,9 +52,9 @@ var commands = core.Commands{
 		}},
 		{Verb: "install", Op: intent.Install, Project: intent.Resolved, Options: &installOptions},
 		{Verb: "sync", Op: intent.Install, Project: intent.Resolved, Options: &installOptions},
-		{Verb: "lock", Op: intent.Install, Project: intent.Resolved, Options: &argv.Table{Style: style, Spec: shared + `regenerate`}},
+		{Verb: "lock", Op: intent.Install, Project: intent.Resolved, Options: &argv.Table{Style: style, Spec: shared + `regenerate no-update check`}},
 		{Verb: "update", Op: intent.Update, Project: intent.Updated, Options: &argv.Table{Style: style, Spec: syncing + `lock`}},
-		{Verb: "remove", Op: intent.Remove, Options: &argv.Table{Style: style, Spec: shared + `group,G= dev,D dry-run lock`}},
+		{Verb: "remove", Op: intent.Remove, Project: intent.Resolved, Options: &argv.Table{Style: style, Spec: shared + `group,G= dev,D dry-run lock`}},
 		{Verb: "run", Op: intent.Run},
 		{Verb: "self add", Op: intent.Add, Global: true, Options: &argv.Table{Style: style, Spec: adding}},
 		{Verb: "config", Options: &argv.Table{Style: style, Spec: shared + `list unset local migrate`}},
@@ -81,10 +81,8 @@ func read(c *core.Call) {
 	line := parse(c)
 	python.Move(c, core.FromOption(&line, "project"))
 	switch {
-	case c.Op.Installs():
+	case c.Op.Installs() || c.Op == intent.Remove:
 		install(c, &line)
-	case c.Op == intent.Remove:
-		c.Targets = line.Operands
 	case c.Op == intent.Configure:
 		c.Configure("poetry " + c.Verb)
 	case c.Verb == "config" && (len(line.Operands) > 1 || len(line.Opaque) > 0 || line.Has("unset", "migrate")):
@@ -94,15 +92,22 @@ func read(c *core.Call) {
 
 func install(c *core.Call, line *argv.Line) {
 	c.UnknownArguments(line.Opaque...)
-	r := readSettings(c).resolver(line)
+	s := readSettings(c)
+	r := s.resolver(line)
 	switch {
 	case c.Op == intent.Add:
 		r.WantOperands(c, line, 0)
 		wantOptional(c, line, r)
-	case c.Op == intent.Update:
+	case c.Op == intent.Update || c.Op == intent.Remove:
 		c.Targets = line.Operands
-	case line.Has("regenerate"):
+	case line.Has("regenerate"), c.Verb == "lock" && !line.Has("no-update", "check") && python.Installed(c).Before("2.0.0"):
 		c.Project = intent.Updated
+	}
+	if c.ReadsProject() && s.manifest.File.Found() {
+		// An option that is for the added packages is not for the others.
+		rest := s.resolver(&argv.Line{})
+		lock := python.ReadLock(c, c.Host.Join(s.manifest.File.Path, "../poetry.lock"), python.PoetryLock)
+		rest.WantProject(c, s.dependencies(rest), lock)
 	}
 }
 

@@ -15,15 +15,17 @@ import (
 // settings are Poetry's variables and files as one command gets them.
 type settings struct {
 	*core.Call
-	project core.Tree   // [tool.poetry]
-	files   []core.Tree // the one that takes precedence first
+	manifest core.Tree
+	project  core.Tree        // [tool.poetry]
+	files    []core.Tree      // the one that takes precedence first
+	delayed  *python.Resolver // the one for which the delay was read
 }
 
 func readSettings(c *core.Call) *settings {
 	s := &settings{Call: c}
 	if !c.Global {
 		if manifest, dir := python.Pyproject(c); dir != "" {
-			s.project = manifest.Get("tool", "poetry")
+			s.manifest, s.project = manifest, manifest.Get("tool", "poetry")
 			s.files = append(s.files, c.TOML(c.Settings(c.Host.Join(dir, "poetry.toml"), intent.Project)))
 		}
 	}
@@ -59,7 +61,11 @@ func (s *settings) resolver(line *argv.Line) *python.Resolver {
 	r.Prereleases.Switch(core.FromOption(line, "allow-prereleases"), python.Yes)
 	r.Builds.List(s.get("installer", "only-binary"), python.No)
 	r.Builds.List(forAll(s.get("installer", "no-binary")), python.Yes)
-	s.readDelay(r)
+	if s.delayed == nil {
+		s.delayed = r
+		s.readDelay(r)
+	}
+	r.Before, r.BeforeFor = s.delayed.Before, s.delayed.BeforeFor
 	return r
 }
 
@@ -125,12 +131,43 @@ func (s *settings) source(name trace.Word, by intent.Setting) core.Values {
 	return core.Values{{Word: trace.Unknown(trace.Hole{Cause: "a source that the project does not list"}), Setting: by, Final: true}}
 }
 
-func (s *settings) readPins(r *python.Resolver) {
+// tables returns the tables of dependencies under [tool.poetry].
+func (s *settings) tables() []core.Tree {
 	tables := []core.Tree{s.project.Get("dependencies"), s.project.Get("dev-dependencies")}
 	for _, group := range s.project.Get("group").Keys() {
 		tables = append(tables, s.project.Get("group", group, "dependencies"))
 	}
-	for _, table := range tables {
+	return tables
+}
+
+// dependencies returns those of every group, since Poetry locks them all. Where
+// both [project] and [tool.poetry] list one, both narrow it.
+func (s *settings) dependencies(r *python.Resolver) []python.Requirement {
+	all := slices.Concat(python.Declared(s.manifest, python.Any), python.Groups(s.manifest.Get("dependency-groups"), python.Any))
+	r.Constrain(all...)
+	for _, table := range s.tables() {
+		for _, name := range slices.DeleteFunc(table.Keys(), func(name string) bool { return name == "python" }) {
+			entries := table.Get(name).Items() // one for each kind of environment
+			if len(entries) == 0 {
+				entries = []core.Tree{table.Get(name)}
+				r.Constrain(python.Entry(name, entries[0]))
+			}
+			for _, entry := range entries {
+				all = append(all, python.Entry(name, entry))
+				if location := python.LocationOf(entry); location != "" && len(entries) == 1 {
+					r.Locate(name, location)
+				}
+				if entry.Get("allow-prereleases").Text() == "true" {
+					r.Prereleases.Set(name, python.Yes, true)
+				}
+			}
+		}
+	}
+	return all
+}
+
+func (s *settings) readPins(r *python.Resolver) {
+	for _, table := range s.tables() {
 		for _, name := range table.Keys() {
 			var indexes core.Values
 			for _, constraint := range append(table.Get(name).Items(), table.Get(name)) {

@@ -20,7 +20,7 @@ func (r *Resolver) Remember(values core.Values) {
 
 // registry returns the index that a value names, with what the user's own
 // settings say about it.
-func (r *Resolver) registry(c *core.Call, value core.Value) intent.Registry {
+func (r *Resolver) registry(value core.Value) intent.Registry {
 	registry := core.Registry(value)
 	if registry.URL == "" {
 		return registry
@@ -34,7 +34,7 @@ func (r *Resolver) registry(c *core.Call, value core.Value) intent.Registry {
 		}
 	}
 	if registry.Authorization.Reveal() == "" {
-		registry.Authorization = r.authorization(c, registry.URL)
+		registry.Authorization = r.authorization(registry.URL)
 	}
 	return registry
 }
@@ -44,15 +44,12 @@ type login struct{ machine, user, password string }
 
 // authorization returns what the user's netrc holds for an index's host. That does
 // not vouch for the index, since one host may serve anybody's files.
-func (r *Resolver) authorization(c *core.Call, address string) intent.Secret {
+func (r *Resolver) authorization(address string) intent.Secret {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Host == "" {
 		return intent.Secret{}
 	}
-	if r.logins == nil {
-		r.logins = new(readNetrc(c))
-	}
-	for _, entry := range *r.logins {
+	for _, entry := range r.logins() {
 		if strings.EqualFold(entry.machine, parsed.Hostname()) {
 			return core.Basic(entry.user, entry.password)
 		}

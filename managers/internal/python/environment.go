@@ -9,6 +9,7 @@ import (
 	"curfew/expand/trace"
 	"curfew/managers/internal/core"
 	"curfew/managers/internal/node"
+	"curfew/registry/spec"
 )
 
 // An Environment is the installation of Python that a program belongs to.
@@ -24,7 +25,7 @@ func EnvironmentOf(c *core.Call) Environment {
 	if strings.ContainsAny(c.Args[0].String(), `/\`) {
 		return EnvironmentAt(c, c.Args[0])
 	}
-	if active, ok := activated(c); ok {
+	if active, ok := Activated(c); ok {
 		return active
 	}
 	if program := c.Executable(); program != "" {
@@ -61,8 +62,8 @@ func namedVirtual(location trace.Word) bool {
 	return strings.Contains(text, "venv") || strings.Contains(text, "virtual_env")
 }
 
-// activated returns the virtual environment that is sure to come first on PATH.
-func activated(c *core.Call) (Environment, bool) {
+// Activated returns the virtual environment that is sure to come first on PATH.
+func Activated(c *core.Call) (Environment, bool) {
 	if search, ok := exported(c, "PATH"); ok && len(search.Values) == 1 && search.Certain {
 		if first, _, found := search.Values[0].Cut(":"); found {
 			if own := EnvironmentAt(c, trace.Text(first+"/python")); own.Virtual {
@@ -120,11 +121,20 @@ func inConda(c *core.Call) bool {
 	return !active.Is("") && !active.Is("base")
 }
 
-// Version returns the version of a distribution in the environment, from the name
-// of its metadata directory. Of several, it is the oldest.
+// Version returns the version of a distribution in the environment. Of several,
+// it is the oldest.
 func (e Environment) Version(c *core.Call, name string) core.Version {
+	if versions := e.Installed(c)[name]; len(versions) > 0 {
+		return core.Version(slices.MinFunc(versions, spec.PyPI.Compare))
+	}
+	return ""
+}
+
+// Installed returns the versions of the environment's distributions, from the
+// names of their metadata directories.
+func (e Environment) Installed(c *core.Call) map[string][]string {
 	if e.Dir == "" || c.Command.Container {
-		return ""
+		return nil
 	}
 	dirs := []string{e.Dir + "/Lib/site-packages"}
 	libraries, _ := c.Files().ReadDir(e.Dir + "/lib")
@@ -133,18 +143,18 @@ func (e Environment) Version(c *core.Call, name string) core.Version {
 			dirs = append(dirs, e.Dir+"/lib/"+library+"/site-packages", e.Dir+"/lib/"+library+"/dist-packages")
 		}
 	}
-	var oldest core.Version
+	installed := map[string][]string{}
 	for _, dir := range dirs {
 		entries, _ := c.Files().ReadDir(dir)
 		for _, entry := range entries {
-			rest, named := strings.CutPrefix(entry, name+"-")
-			text, isMetadata := strings.CutSuffix(rest, ".dist-info")
-			if version := core.Version(text); named && isMetadata && (oldest == "" || version.Before(string(oldest))) {
-				oldest = version
+			stem, isMetadata := strings.CutSuffix(entry, ".dist-info")
+			if name, version, _ := strings.Cut(stem, "-"); isMetadata && version != "" {
+				name = spec.PyPI.Normalize(name)
+				installed[name] = append(installed[name], version)
 			}
 		}
 	}
-	return oldest
+	return installed
 }
 
 // Installed returns the version of the manager that the call starts, which may be

@@ -70,16 +70,6 @@ func Executable(requirement trace.Word) trace.Word {
 	return trace.Text(cmp.Or(Name(text), text)).At(requirement.Span)
 }
 
-// Fetched records that a runner downloads its script, if the word is a URL.
-func Fetched(c *core.Call, script trace.Word) bool {
-	text := script.Prefix()
-	if !strings.HasPrefix(text, "http://") && !strings.HasPrefix(text, "https://") {
-		return false
-	}
-	c.Doubt(script.Span, "the script of "+string(c.Manager)+" "+c.Verb, "a download")
-	return true
-}
-
 // Pyproject returns the nearest pyproject.toml, and its directory or "".
 func Pyproject(c *core.Call) (core.Tree, string) {
 	dir := c.Nearest(c.WorkDir(), "pyproject.toml")

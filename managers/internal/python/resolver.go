@@ -5,6 +5,7 @@ package python
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"curfew/expand/trace"
@@ -41,7 +42,9 @@ type Resolver struct {
 	// Builds says Yes where wheels are refused, and No where sources are.
 	Builds Selection
 
-	logins *[]login // see Resolver.authorization
+	constraints map[string][]string
+	overrides   map[string]string
+	logins      func() []login
 }
 
 // Name returns the normalised name in a requirement, or "" if it has none.
@@ -73,41 +76,59 @@ func (r *Resolver) want(c *core.Call, word trace.Word, mayBeMissing bool) {
 	if c.UnknownArguments(word); !known || strings.TrimSpace(text) == "" {
 		return
 	}
-	wanted := spec.ParsePython(text)
-	if location, ok := r.Located[wanted.Name]; ok && wanted.Kind == spec.Registry {
-		text = wanted.Name + " @ " + location
-	} else if r.Unconstrained && wanted.Kind == spec.Registry {
-		text = wanted.Name
-	}
-	p := intent.Package{Spec: "pypi:" + text, Span: word.Span, MayBeMissing: mayBeMissing}
-	p.Registry, p.Extra = r.places(c, wanted.Name)
-	p.Choice = intent.Choice{Before: r.Before, Lowest: r.Lowest}
-	if before, ok := r.BeforeFor[wanted.Name]; ok {
-		p.Choice.Before = before
-	}
-	for _, value := range slices.Concat(r.Prereleases.unknown, r.Builds.unknown) {
-		c.Unknown("the value of "+value.Setting.String(), value.Word)
-	}
-	builds := r.Builds.Of(wanted.Name)
-	if p.FromSource = builds&Yes != 0; builds == No {
-		p.Scripts = intent.ScriptsOff
-	}
-	answers := r.Prereleases.Of(wanted.Name)
-	for rule, answer := range [...]Answer{intent.IfNeeded: Unsaid, intent.Allowed: Yes, intent.Refused: No} {
-		if answers&answer != 0 {
-			p.Choice.Prereleases = intent.Prereleases(rule)
-			c.Packages = append(c.Packages, p)
-		}
+	for _, p := range r.packages(c, text) {
+		p.Span, p.MayBeMissing = word.Span, mayBeMissing
+		c.Packages = append(c.Packages, p)
 	}
 }
 
+// packages readies the call for a requirement, and returns what [Resolver.choices] gives.
+func (r *Resolver) packages(c *core.Call, text string) []intent.Package {
+	for _, value := range slices.Concat(r.Prereleases.unknown, r.Builds.unknown) {
+		c.Unknown("the value of "+value.Setting.String(), value.Word)
+	}
+	if r.logins == nil {
+		r.logins = sync.OnceValue(func() []login { return readNetrc(c) })
+		c.Dependency = func(requirement string) intent.Package {
+			return r.choices(strings.TrimPrefix(requirement, "pypi:"))[0]
+		}
+	}
+	return r.choices(text)
+}
+
+// choices returns a package for each way in which a requirement may be resolved.
+func (r *Resolver) choices(written string) []intent.Package {
+	text := r.narrow(written)
+	name := Name(text)
+	p := intent.Package{Spec: "pypi:" + text, Choice: intent.Choice{Before: r.Before, Lowest: r.Lowest}}
+	if text != written {
+		p.Written = written
+	}
+	p.Registry, p.Extra = r.places(name)
+	if before, ok := r.BeforeFor[name]; ok {
+		p.Choice.Before = before
+	}
+	builds := r.Builds.Of(name)
+	if p.FromSource = builds&Yes != 0; builds == No {
+		p.Scripts = intent.ScriptsOff
+	}
+	var choices []intent.Package
+	for rule, answer := range [...]Answer{intent.IfNeeded: Unsaid, intent.Allowed: Yes, intent.Refused: No} {
+		if r.Prereleases.Of(name)&answer != 0 {
+			p.Choice.Prereleases = intent.Prereleases(rule)
+			choices = append(choices, p)
+		}
+	}
+	return choices
+}
+
 // places returns where a package is looked up, and where else it may come from.
-func (r *Resolver) places(c *core.Call, name string) (intent.Registry, []intent.Registry) {
+func (r *Resolver) places(name string) (intent.Registry, []intent.Registry) {
 	index, pinned := r.Pinned[name]
 	if !pinned {
 		index = r.Index
 	}
-	possible := index.Possible()
+	possible := slices.Clone(index.Possible())
 	slices.Reverse(possible) // the one that counts unless the line changes it comes first
 	if !pinned {
 		possible = append(possible, r.Extra...)
@@ -115,7 +136,7 @@ func (r *Resolver) places(c *core.Call, name string) (intent.Registry, []intent.
 	var places []intent.Registry
 	if !r.NoIndex || len(r.Links) == 0 {
 		for _, value := range possible {
-			places = append(places, r.registry(c, value))
+			places = append(places, r.registry(value))
 		}
 	}
 	for _, value := range r.Links {
@@ -169,12 +190,9 @@ func (r *Resolver) Exempt(c *core.Call, value core.Value, names ...string) {
 	}
 }
 
-// Lists records that the call installs what these requirements files list.
-func Lists(c *core.Call, files ...trace.Word) { c.UnknownArguments(files...) }
-
 // Settle turns an Add that names nothing into the Install that it is.
 func Settle(c *core.Call) {
-	if c.Op == intent.Add && len(c.Packages) == 0 && len(c.Unknowns) == 0 {
+	if c.Op == intent.Add && len(c.Unknowns) == 0 && !slices.ContainsFunc(c.Packages, func(p intent.Package) bool { return p.File == "" }) {
 		c.Op = intent.Install
 	}
 }

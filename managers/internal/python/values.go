@@ -65,14 +65,20 @@ func Listed(list core.Tree) core.Values {
 // Interpolated returns the address of an index in which the tool replaces
 // variables. It is unknown unless they stand only in the credentials.
 func Interpolated(address core.Tree) core.Values {
-	values := address.Values()
-	if text := address.Text(); strings.Contains(text, "$") {
-		plain, _ := core.SplitCredentials(text)
-		if values[0].Word = trace.Text(plain); strings.Contains(plain, "$") {
-			values[0].Word = trace.Unknown(trace.Hole{Cause: "a variable in " + address.File.Path})
-		}
+	if text, ok := address.Scalar(); ok {
+		return core.Values{address.File.Value(address.Key, interpolated(text, address.File.Path))}
 	}
-	return values
+	return address.Values()
+}
+
+func interpolated(address, file string) trace.Word {
+	if strings.Contains(address, "$") {
+		address, _ = core.SplitCredentials(address)
+	}
+	if strings.Contains(address, "$") {
+		return trace.Unknown(trace.Hole{Cause: "a variable in " + file})
+	}
+	return trace.Text(address)
 }
 
 // Split splits a word into arguments as Python's shlex does. An unknown word

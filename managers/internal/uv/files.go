@@ -23,7 +23,9 @@ type workspace struct {
 // workspace's root upward, then the user's and the machine's. A file that is named
 // takes the place of all three, and tools ignore the project's.
 func (s *settings) readFiles() {
-	if !s.tool {
+	if s.script.Exists() {
+		s.workspace.manifests = []core.Tree{s.script}
+	} else if !s.tool {
 		s.workspace = s.findWorkspace()
 	}
 	named := s.get("config-file", "UV_CONFIG_FILE", "")
@@ -37,6 +39,7 @@ func (s *settings) readFiles() {
 	if !named.Surely(core.NotEmpty) && !off.Surely(python.IsTrue) {
 		files = slices.Concat(files, s.projectFile(), s.machineFiles())
 	}
+	files = slices.Insert(files, 0, s.script.Get("tool", "uv"))
 	s.files = slices.DeleteFunc(files, func(file core.Tree) bool { return !file.Exists() })
 	s.certain = len(named.Possible()) == 1 && !off.Maybe(python.IsTrue) && !isolated
 }
@@ -100,7 +103,7 @@ func (s *settings) findWorkspace() workspace {
 	for dir := range host.Upward(own) {
 		if table := s.pyproject(dir).Get("tool", "uv", "workspace"); table.Exists() {
 			if dirs := s.memberDirs(dir, table); dir == own || slices.Contains(dirs, own) {
-				return workspace{root: dir, manifests: []core.Tree{project, s.pyproject(dir)}, members: s.named(dirs)}
+				return workspace{root: dir, manifests: []core.Tree{project, s.pyproject(dir)}, members: s.named(append(dirs, dir))}
 			}
 			break
 		}
@@ -146,9 +149,9 @@ func (s *settings) glob(root, pattern string) []string {
 	return dirs
 }
 
-// named reads the members' manifests, so it does so only where packages are added.
+// named reads the members' manifests, which uv pip does not need.
 func (s *settings) named(dirs []string) map[string]string {
-	if s.Verb != "add" {
+	if s.pip {
 		return nil
 	}
 	members := map[string]string{}

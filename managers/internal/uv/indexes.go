@@ -1,7 +1,7 @@
 package uv
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -101,9 +101,9 @@ func (s *settings) addresses(values core.Values) core.Values {
 }
 
 // address returns the address of the index of that name, if a table has it.
-func (s *settings) address(name string) core.Values {
+func (s *settings) address(name string, manifests ...core.Tree) core.Values {
 	var indexes []core.Tree
-	for _, manifest := range s.workspace.manifests {
+	for _, manifest := range append(manifests, s.workspace.manifests...) {
 		indexes = append(indexes, manifest.Get("tool", "uv", "index").Items()...)
 	}
 	for _, index := range append(indexes, s.indexes()...) {
@@ -135,13 +135,17 @@ func (s *settings) remember(r *python.Resolver, index core.Tree) {
 // uv pip applies it only to the project's own requirements, but a package that is
 // pinned to an index is no less private there.
 func (s *settings) readSources(r *python.Resolver) {
-	for _, manifest := range slices.Backward(s.workspace.manifests) {
+	manifests := slices.Clone(s.workspace.manifests)
+	for _, name := range slices.Sorted(maps.Keys(s.workspace.members)) {
+		manifests = append(manifests, s.pyproject(s.workspace.members[name]))
+	}
+	for _, manifest := range slices.Backward(manifests) {
 		sources := manifest.Get("tool", "uv", "sources")
 		for _, name := range sources.Keys() {
 			var pinned core.Values
 			for _, source := range append(sources.Get(name).Items(), sources.Get(name)) {
-				pinned = append(pinned, s.address(source.Get("index").Text())...)
-				if location := locationOf(source); location != "" && s.Verb == "add" {
+				pinned = append(pinned, s.address(source.Get("index").Text(), manifest)...)
+				if location := python.LocationOf(source); location != "" && !s.pip {
 					r.Locate(name, location)
 				}
 			}
@@ -158,15 +162,8 @@ func (s *settings) readSources(r *python.Resolver) {
 // pinned returns the indexes that a package may come from. A pin that holds only on
 // some platforms, or for some commands, leaves the usual indexes possible.
 func (s *settings) pinned(r *python.Resolver, indexes core.Values, everywhere bool) core.Values {
-	if everywhere && s.Verb == "add" {
+	if everywhere && !s.pip {
 		return indexes
 	}
 	return slices.Concat(indexes.Uncertain(), r.Extra.Uncertain(), r.Index)
-}
-
-func locationOf(source core.Tree) string {
-	if repository := source.Get("git").Text(); repository != "" {
-		return "git+" + strings.TrimPrefix(repository, "git+")
-	}
-	return cmp.Or(source.Get("url").Text(), source.Get("path").Text())
 }

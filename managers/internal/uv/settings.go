@@ -19,6 +19,7 @@ type settings struct {
 	pip, tool bool // the command is one of uv pip, or of uv tool
 
 	workspace workspace
+	script    core.Tree   // see readScript
 	files     []core.Tree // the one that takes precedence first
 	certain   bool        // uv is sure to read them
 	// passedOver are the files below the workspace's root. uv takes no setting

@@ -10,7 +10,6 @@ import (
 	"curfew/managers/intent"
 	"curfew/managers/internal/core"
 	"curfew/managers/internal/python"
-	"curfew/registry/spec"
 )
 
 // Manager is uv.
@@ -60,6 +59,7 @@ func read(c *core.Call) {
 			return
 		}
 	}
+	s.script = s.readScript()
 	if !s.tool {
 		python.Move(c, s.get("project", "UV_PROJECT", ""))
 	}
@@ -73,13 +73,10 @@ func read(c *core.Call) {
 		s.want(s.resolver())
 	}
 	python.Settle(c)
-	if c.Op == intent.Run && len(c.Packages) == 0 && !s.runsScript() && (c.Project == intent.Untouched || s.workspace.root == "") {
+	if c.Op == intent.Run && len(c.Packages) == 0 && !s.script.Exists() && (c.Project == intent.Untouched || s.workspace.root == "") {
 		c.Overrides, c.Changes = nil, nil // nothing is installed
 	}
 }
-
-// runsScript reports whether uv run starts a script, which may list dependencies.
-func (s *settings) runsScript() bool { return len(s.line.Operands) > 0 && isScript(s.line) }
 
 func isScript(line *argv.Line) bool {
 	name := strings.ToLower(line.Operands[0].Suffix())
@@ -89,30 +86,28 @@ func isScript(line *argv.Line) bool {
 func (s *settings) want(r *python.Resolver) {
 	line := s.line
 	s.doubtOptions()
+	lists := s.readLists(r)
 	for _, with := range line.Values("with", "with-executables-from") {
 		r.Want(s.Call, splitRequirements(with)...)
 	}
 	r.Want(s.Call, line.Values("with-editable", "editable")...)
-	python.Lists(s.Call, line.Values("requirements", "with-requirements")...)
 	from, hasFrom := line.Value("from")
 	switch {
 	case hasFrom:
 		r.Want(s.Call, from)
 	case s.Op == intent.Add:
 		r.WantOperands(s.Call, line, 0)
-	case s.Verb == "pip sync":
-		python.Lists(s.Call, line.Operands...)
 	case len(line.Operands) == 0:
 	case s.Op == intent.Exec && !isPython(line.Operand(0)):
 		r.Want(s.Call, line.Operands[0])
-	case s.Op == intent.Run:
-		python.Fetched(s.Call, line.Operands[0])
 	case s.Op == intent.Update && s.tool: // the tool may have come from anywhere
 		r.WantIfListed(s.Call, line.Operands...)
 	case s.Op == intent.Update:
 		s.Targets = line.Operands
 	}
+	lists.Want(s.environment())
 	if s.Project != intent.Untouched {
+		s.chooseUse(r)
 		s.useProject(r)
 	}
 }
@@ -122,32 +117,6 @@ func (s *settings) doubtOptions() {
 	for _, word := range s.line.Opaque {
 		if s.Op != intent.Run || len(s.line.Operands) == 0 || !word.Equal(s.line.Operands[0]) {
 			s.UnknownArguments(word)
-		}
-	}
-}
-
-func (s *settings) useProject(r *python.Resolver) {
-	isOn := func(option, variable string) bool { return s.get(option, variable, "").Surely(python.IsTrue) }
-	upgrades := s.line.Values("upgrade-package")
-	switch {
-	case s.line.Has("script") && s.Op != intent.Run, s.Op == intent.Run && (isOn("no-project", "UV_NO_PROJECT") || isOn("no-sync", "UV_NO_SYNC")):
-		s.Project = intent.Untouched
-	case isOn("frozen", "UV_FROZEN") || isOn("locked", "UV_LOCKED"):
-		s.Project = intent.Locked
-	case s.line.Has("upgrade"):
-		s.Project = intent.Updated
-	case len(upgrades) > 0:
-		s.Project, s.Targets = intent.Updated, upgrades
-	}
-	for _, word := range upgrades {
-		if text, known := word.Known(); !known || spec.ParsePython(text).Range != "" {
-			r.Want(s.Call, word)
-		}
-	}
-	if name, ok := s.line.Value("package"); ok && s.Op == intent.Add {
-		s.UnknownArguments(name)
-		if dir := s.workspace.members[python.Name(name.String())]; dir != "" && !s.Command.Container {
-			s.Members = []string{dir}
 		}
 	}
 }

@@ -1,0 +1,165 @@
+package core
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"curfew/managers/intent"
+	"curfew/registry/spec"
+)
+
+// A FlatLock is a lockfile in which packages need each other by name alone, as
+// those of Python and PHP do. The zero FlatLock is one that is missing.
+type FlatLock struct {
+	File      string
+	Ecosystem spec.Ecosystem
+	Entries   []FlatEntry
+	// Problem says why the file cannot be read, without quoting it.
+	Problem string
+}
+
+// A FlatEntry is one locked package. Its names are normalised.
+type FlatEntry struct {
+	Name string
+	// Version is "" for what no registry serves, such as a path or a branch.
+	Version string
+	Needs   []string
+}
+
+// maxFlatLock is the size of the largest FlatLock that is read.
+const maxFlatLock = 64 << 20
+
+// ReadFlatLock reads a lockfile with parse, which returns its entries or a problem.
+func (c *Call) ReadFlatLock(path string, ecosystem spec.Ecosystem, parse func(text string) ([]FlatEntry, string)) FlatLock {
+	lock := FlatLock{File: path, Ecosystem: ecosystem}
+	text, err := c.Files().ReadText(path, maxFlatLock)
+	switch inner, ok := errors.AsType[*fs.PathError](err); {
+	case ok && !errors.Is(err, fs.ErrNotExist):
+		lock.Problem = inner.Err.Error()
+	case err != nil: // missing, or written by the line with what is not known
+		return FlatLock{}
+	default:
+		lock.Entries, lock.Problem = parse(text)
+	}
+	return lock
+}
+
+// Unsettled returns the indexes of the manifest's dependencies for which the call
+// would choose a version, and records what it keeps of the lockfile. The names
+// that its Targets stand for are those for which targeted is true.
+func (c *Call) Unsettled(lock FlatLock, dependencies []spec.Spec, targeted func(name string) bool) []int {
+	named := map[string]bool{}
+	for _, p := range c.Packages {
+		if name := spec.Parse(p.Spec).Name; p.File == "" && name != "" {
+			named[name] = true
+		}
+	}
+	updatesAll := c.Project == intent.Updated && len(c.Targets) == 0
+	versions := map[string][]string{}
+	for _, entry := range lock.Entries {
+		versions[entry.Name] = append(versions[entry.Name], entry.Version)
+	}
+	var unsettled []int
+	var roots []string
+	replaced := map[string]bool{}
+	for i, wanted := range dependencies {
+		roots = append(roots, wanted.Name)
+		switch {
+		case c.Project == intent.Locked:
+		case named[wanted.Name], c.Op == intent.Remove && targeted(wanted.Name):
+			replaced[wanted.Name] = true
+		case updatesAll || targeted(wanted.Name) || !Satisfies(versions[wanted.Name], wanted):
+			unsettled, replaced[wanted.Name] = append(unsettled, i), true
+		}
+	}
+	if lock.File != "" && !updatesAll {
+		c.keep(lock, roots, func(name string) bool {
+			return c.Project != intent.Locked && (replaced[name] || named[name] || targeted(name))
+		})
+	}
+	return unsettled
+}
+
+// NoteCurrent tells the packages of an update which versions the lockfile has now.
+func (c *Call) NoteCurrent(lock FlatLock) {
+	if c.Project != intent.Updated {
+		return
+	}
+	current := map[string]string{}
+	for _, entry := range lock.Entries {
+		current[entry.Name] = entry.Version
+	}
+	for i, p := range c.Packages {
+		c.Packages[i].Current = current[spec.Parse(p.Spec).Name]
+	}
+}
+
+// TooDeep reports whether text has more nested brackets than a parser should be given.
+func TooDeep(text string) bool { return checkDepth(text) != nil }
+
+// Satisfies reports whether one of the versions at hand serves a dependency. The
+// empty version, of a package from no registry, serves any.
+func Satisfies(versions []string, wanted spec.Spec) bool {
+	if len(versions) == 0 || slices.Contains(versions, "") || wanted.Kind != spec.Registry {
+		return slices.Contains(versions, "")
+	}
+	allowed, err := wanted.Ecosystem.ParseRange(wanted.Range)
+	return err == nil && slices.ContainsFunc(versions, allowed.Contains)
+}
+
+// Keep records that the call installs a lockfile as it stands.
+func (c *Call) Keep(lock FlatLock) {
+	if lock.File != "" {
+		c.keep(lock, nil, func(string) bool { return false })
+	}
+}
+
+// keep records the lockfile without what is replaced, and without what only that
+// needs: a command that removes or updates a bad package must get through.
+func (c *Call) keep(lock FlatLock, roots []string, replaced func(string) bool) {
+	before := sync.OnceValue(func() map[string]string { return lock.parents(roots, func(string) bool { return false }) })
+	gone := func(string) bool { return false }
+	if slices.ContainsFunc(lock.Entries, func(entry FlatEntry) bool { return replaced(entry.Name) }) {
+		after := lock.parents(roots, replaced)
+		gone = func(name string) bool {
+			_, was := before()[name]
+			_, is := after[name]
+			return replaced(name) || was && !is
+		}
+	}
+	kept := intent.Lock{File: lock.File, Problem: lock.Problem}
+	for _, entry := range lock.Entries {
+		if entry.Version != "" && !gone(entry.Name) {
+			kept.Packages = append(kept.Packages, intent.Pin{Package: spec.Package{Ecosystem: lock.Ecosystem, Name: entry.Name}, Version: entry.Version})
+		}
+	}
+	kept.Chain = func(i int) []string {
+		var chain []string
+		for name := kept.Packages[i].Package.Name; name != ""; name = before()[name] {
+			chain = append(chain, name)
+		}
+		slices.Reverse(chain)
+		return chain
+	}
+	c.Locks = append(c.Locks, kept)
+}
+
+// parents returns, for each name that the roots lead to, the one before it on a
+// shortest way there. That of a root is "".
+func (l FlatLock) parents(roots []string, skip func(string) bool) map[string]string {
+	needs := map[string][]string{"": roots}
+	for _, entry := range l.Entries {
+		needs[entry.Name] = append(needs[entry.Name], entry.Needs...)
+	}
+	parents := map[string]string{}
+	for queue := []string{""}; len(queue) > 0; queue = queue[1:] {
+		for _, name := range needs[queue[0]] {
+			if _, seen := parents[name]; !seen && name != "" && !skip(name) {
+				parents[name], queue = queue[0], append(queue, name)
+			}
+		}
+	}
+	return parents
+}
