@@ -123,7 +123,7 @@ func TestDeno(t *testing.T) {
 		"deno add --allow-scripts a":                  "a scripts-on",
 		"deno add --allow-scripts=npm:b a":            "a[off] scripts-on:npm:b",
 		"JSR_URL=https://r.example deno add jsr:@s/b": "jsr:@s/b[from=https://r.example off]",
-		"deno add -c app/deno.json ok":                "ok[approved] in:app",
+		"deno add -c app/deno.json ok":                "ok[approved] jsr:@std/fs@1[off] in:app",
 		"cd app && deno update fs@2":                  "jsr:@std/fs@2[off] in:app",
 	}}.check(t)
 }

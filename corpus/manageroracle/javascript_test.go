@@ -101,7 +101,7 @@ func runJS(t *testing.T, m jsManager, program string, env ...string) {
 	world := standin.Start()
 	defer world.Close()
 	serveMarkingLib(t, world)
-	oracle.Run(t, world, oracle.Tool{
+	tool := oracle.Tool{
 		Path: []string{filepath.Dir(program), filepath.Dir(realtool.Find(t, "node")), "/usr/bin", "/bin"},
 		Env:  env,
 		Files: map[string]string{
@@ -113,7 +113,9 @@ func runJS(t *testing.T, m jsManager, program string, env ...string) {
 		},
 		Generate: m.generate,
 		Ignore:   []string{"npm", "pnpm", "@types/node"},
-	})
+	}
+	t.Run("lockfile", func(t *testing.T) { checkLockfile(t, world, tool, m) })
+	t.Run("lines", func(t *testing.T) { oracle.Run(t, world, tool) })
 }
 
 // optional finds a manager that CI need not have.

@@ -71,12 +71,7 @@ func (l Line) String() string {
 // question that they do not need.
 func Run(t *testing.T, world *standin.World, tool Tool) {
 	t.Helper()
-	// The managers' proxy refuses everything, so that none reaches past loopback.
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, "loopback only", http.StatusForbidden)
-	}))
-	defer proxy.Close()
-
+	proxy := refusingProxy(t)
 	random := rand.New(rand.NewPCG(*seed, 0))
 	all := slices.Clone(tool.Fixed)
 	for range *lines {
@@ -84,7 +79,7 @@ func Run(t *testing.T, world *standin.World, tool Tool) {
 	}
 	var fetching, scripted, missed, needless int
 	for _, line := range all {
-		box := newSandbox(t, tool, line, world.URL, proxy.URL)
+		box := newSandbox(t, tool, line, world.URL, proxy)
 		reading := read(t.Context(), box, world)
 		world.TakeRequests()
 		output, err := box.run(t.Context())
@@ -117,6 +112,15 @@ func Run(t *testing.T, world *standin.World, tool Tool) {
 	if needless > max(1, len(all)/20) {
 		t.Errorf("%d of %d lines get a needless question", needless, len(all))
 	}
+}
+
+// refusingProxy starts the managers' proxy, which keeps them from reaching past loopback.
+func refusingProxy(t *testing.T) string {
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "loopback only", http.StatusForbidden)
+	}))
+	t.Cleanup(proxy.Close)
+	return proxy.URL
 }
 
 func tail(output []byte) string { return string(output[max(0, len(output)-400):]) }

@@ -157,6 +157,17 @@ func (s *settings) fetch() *node.Fetch {
 	return fetch
 }
 
+// project also lists the lockfiles of other managers, which Bun takes over.
+func (s *settings) project() node.Project {
+	manifest := s.workspace.Root.Manifest
+	return node.Project{
+		Workspace: s.workspace, Peers: true, LinksMembers: true, Latest: s.line.Has("latest"),
+		Lockfiles: []string{"bun.lock", "bun.lockb", "package-lock.json", "yarn.lock", "pnpm-lock.yaml"},
+		Catalogs:  []core.Tree{manifest.Get("workspaces"), manifest},
+		Overrides: []core.Tree{manifest.Get("overrides"), manifest.Get("resolutions")},
+	}
+}
+
 func (s *settings) scripts() func(spec.Spec) intent.Scripts {
 	s.OverrideIf(intent.ScriptsOn, core.FromOption(&s.line.Line, "trust"), node.NotFalse)
 	ignore := slices.Concat(core.FromOption(&s.line.Line, "ignore-scripts"), s.get("ignoreScripts"))

@@ -197,7 +197,10 @@ func (cmd *command) fetch(wants ...node.Want) {
 			wants[i].Spec = "jsr:" + text
 		}
 	}
-	cmd.settings().fetch().Add(wants...)
+	s := cmd.settings()
+	fetch := s.fetch()
+	fetch.Add(wants...)
+	fetch.Install(s.project())
 	cmd.UnknownArguments(cmd.line.Opaque...)
 	cmd.Advice.Pin = "npm:{name}@{version}"
 	cmd.Advice.Cutoff = core.Remedy("--minimum-dependency-age=", cmd.line.All("min-dep-age")...)

@@ -34,10 +34,7 @@ func (cmd *command) configs() []core.Tree {
 	}
 	var configs []core.Tree
 	for dir := range host.Upward(cmd.WorkDir()) {
-		file := cmd.Manifest(cmd.Host.Join(dir, "deno.json"))
-		if !file.Found() {
-			file = cmd.Manifest(cmd.Host.Join(dir, "deno.jsonc"))
-		}
+		file := cmd.configIn(dir)
 		if !file.Found() || cmd.line.Has("no-config") {
 			continue
 		}
@@ -49,6 +46,13 @@ func (cmd *command) configs() []core.Tree {
 		}
 	}
 	return configs
+}
+
+func (cmd *command) configIn(dir string) core.File {
+	if file := cmd.Manifest(cmd.Host.Join(dir, "deno.json")); file.Found() {
+		return file
+	}
+	return cmd.Manifest(cmd.Host.Join(dir, "deno.jsonc"))
 }
 
 func (cmd *command) settings() *settings {
@@ -111,6 +115,58 @@ func (s *settings) fetch() *node.Fetch {
 		Scripts:  s.scripts(),
 		Parse:    spec.ParseDeno,
 	}
+}
+
+func (s *settings) project() node.Project {
+	if !s.ReadsProject() {
+		return node.Project{}
+	}
+	workspace := node.WorkspaceOf(s.Call, node.Nearest(s.Call, "deno.json", "deno.jsonc", "package.json"))
+	root := s.root()
+	configs := slices.Clone(s.files)
+	if root.Exists() && (root.Get("workspace").Exists() || s.Host.Within(workspace.Root.Dir, root.File.Path) && len(workspace.Patterns) == 0) {
+		workspace.Root = node.At(s.Call, host.Parent(root.File.Path))
+		workspace.Patterns = slices.Concat(workspace.Patterns, root.Get("workspace").Texts(), root.Get("workspace", "members").Texts())
+	}
+	for _, dir := range workspace.Dirs(s.Call) {
+		configs = append(configs, s.JSONC(s.configIn(dir)))
+	}
+	project := node.Project{
+		Workspace: workspace, LinksMembers: true, Latest: s.line.Has("latest"),
+		Catalogs: []core.Tree{root, workspace.Root.Manifest}, Overrides: []core.Tree{workspace.Root.Manifest.Get("overrides")},
+	}
+	for _, config := range configs {
+		project.Imports = append(project.Imports, s.imports(config, configs)...)
+	}
+	if !s.line.Has("no-lock") && root.Get("lock").Text() != "false" {
+		project.Lockfiles = []string{"deno.lock"}
+	}
+	return project
+}
+
+// imports returns the packages of an import map, less the members of the workspace.
+func (s *settings) imports(config core.Tree, members []core.Tree) []node.Dependency {
+	if file := config.Get("importMap").Text(); file != "" && !config.Get("imports").Exists() {
+		config = s.JSONC(s.Manifest(s.Host.Join(host.Parent(config.File.Path), file)))
+	}
+	tables := []core.Tree{config.Get("imports")}
+	for _, scope := range config.Get("scopes").Keys() {
+		tables = append(tables, config.Get("scopes", scope))
+	}
+	var dependencies []node.Dependency
+	for _, table := range tables {
+		for _, key := range table.Keys() {
+			value := table.Get(key).Text()
+			own := func(member core.Tree) bool {
+				return member.Get("name").Text() == node.NameOf(value) && strings.HasPrefix(value, "jsr:")
+			}
+			if hasPrefix(trace.Text(value)) && !slices.ContainsFunc(members, own) {
+				value = strings.Replace(value, ":/", ":", 1)
+				dependencies = append(dependencies, node.Dependency{Value: value, File: config.File.Path, Dir: host.Parent(config.File.Path)})
+			}
+		}
+	}
+	return dependencies
 }
 
 // cutoff counts the option in any version, since one that lacks it refuses it.

@@ -67,12 +67,13 @@ func (f *Fetch) Add(wants ...Want) {
 		if !known {
 			f.Call.UnknownArguments(want.Word)
 		} else if written != "" {
-			f.add(want, written)
+			f.Call.Packages = append(f.Call.Packages, f.variants(want, written)...)
 		}
 	}
 }
 
-func (f *Fetch) add(want Want, written string) {
+// variants returns a package once for each way in which its version may be chosen.
+func (f *Fetch) variants(want Want, written string) (all []intent.Package) {
 	p := intent.Package{Spec: written, Span: want.Word.Span, MayBeMissing: want.MayBeMissing}
 	if want.Spec != "" {
 		p.Spec = want.Spec
@@ -86,8 +87,7 @@ func (f *Fetch) add(want Want, written string) {
 	}
 	p.Scripts = f.Scripts(parsed)
 	if parsed.Kind != spec.Registry {
-		f.Call.Packages = append(f.Call.Packages, p)
-		return
+		return []intent.Package{p}
 	}
 	found := f.placesOf(parsed)
 	p.Registry, p.Extra = found.registry, found.others
@@ -96,11 +96,12 @@ func (f *Fetch) add(want Want, written string) {
 	p.Choice.Highest = ranged && f.Highest
 	for _, p.Choice.Tag = range f.tagsOf(parsed) {
 		p.Choice.TagSetting, p.Choice.Before = f.tagSetting(p.Choice.Tag), f.cutoff(parsed.Name, cmp.Or(parsed.Tag, p.Choice.Tag))
-		f.Call.Packages = append(f.Call.Packages, p)
+		all = append(all, p)
 	}
 	if p.Choice.Highest = true; ranged && f.MaybeHighest {
-		f.Call.Packages = append(f.Call.Packages, p)
+		all = append(all, p)
 	}
+	return all
 }
 
 // cutoff returns the one that holds for a package. Only npm and Deno step back from

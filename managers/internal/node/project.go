@@ -7,6 +7,7 @@ import (
 
 	"curfew/expand/host"
 	"curfew/expand/trace"
+	"curfew/managers/intent"
 	"curfew/managers/internal/core"
 )
 
@@ -107,11 +108,22 @@ func segmentMatches(pattern, name string) bool {
 }
 
 // maxVisited bounds the directories that one search for members looks into.
-const maxVisited = 2000
+const maxVisited = 20_000
 
 // Members returns the workspace's packages, without its root.
 func (w Workspace) Members(c *core.Call) []Package {
 	var members []Package
+	for _, dir := range w.Dirs(c) {
+		if c.Exists(c.Host.Join(dir, "package.json")) {
+			members = append(members, Peek(c, dir))
+		}
+	}
+	return members
+}
+
+// Dirs returns the directories that the workspace's patterns match, without its root.
+func (w Workspace) Dirs(c *core.Call) []string {
+	var dirs []string
 	seen := map[string]bool{w.Root.Dir: true}
 	budget := maxVisited
 	var walk func(dir string, pattern []string)
@@ -121,8 +133,8 @@ func (w Workspace) Members(c *core.Call) []Package {
 		}
 		switch {
 		case len(pattern) == 0:
-			if !seen[dir] && w.covers(relative(w.Root.Dir, dir)) && c.Exists(c.Host.Join(dir, "package.json")) {
-				seen[dir], members = true, append(members, Peek(c, dir))
+			if !seen[dir] && w.covers(relative(w.Root.Dir, dir)) {
+				seen[dir], dirs = true, append(dirs, dir)
 			}
 			return
 		case !strings.ContainsAny(pattern[0], "*?["):
@@ -147,7 +159,10 @@ func (w Workspace) Members(c *core.Call) []Package {
 			walk(w.Root.Dir, segments(pattern))
 		}
 	}
-	return members
+	if budget < 0 && c.ReadsProject() {
+		c.Doubt(trace.Span{}, "the list of the workspace's members", "more directories than are read")
+	}
+	return dirs
 }
 
 // Select returns the packages that selectors may mean, each a name, a path or a
@@ -177,7 +192,7 @@ func (w Workspace) selects(c *core.Call, selector trace.Word, member Package) bo
 // AddTo records the members that a command adds its packages to.
 func AddTo(c *core.Call, members []Package) {
 	const most = 20 // the number of directories that one call is checked in
-	if c.Dir.Hole() != nil || c.Command.Container || len(c.Packages) == 0 {
+	if c.Dir.Hole() != nil || c.Command.Container || c.Op != intent.Add {
 		return
 	}
 	for _, member := range members[:min(len(members), most)] {
@@ -188,7 +203,7 @@ func AddTo(c *core.Call, members []Package) {
 // MarkOwn lets the packages that bear the name of a member be missing from the
 // registry, for a manager that links those.
 func (w Workspace) MarkOwn(c *core.Call) {
-	if len(w.Patterns) == 0 || len(c.Packages) == 0 {
+	if len(w.Patterns) == 0 || c.Op != intent.Add {
 		return
 	}
 	own := map[string]bool{}
@@ -196,6 +211,6 @@ func (w Workspace) MarkOwn(c *core.Call) {
 		own[member.Name()] = true
 	}
 	for i, p := range c.Packages {
-		c.Packages[i].MayBeMissing = p.MayBeMissing || own[NameOf(p.Spec)]
+		c.Packages[i].MayBeMissing = p.MayBeMissing || p.File == "" && own[NameOf(p.Spec)]
 	}
 }

@@ -162,7 +162,9 @@ func (cmd *command) tool() node.Download {
 
 func (cmd *command) fetch(wants ...node.Want) *settings {
 	s := cmd.settings()
-	s.fetch().Add(wants...)
+	fetch := s.fetch()
+	fetch.Add(wants...)
+	fetch.Install(s.project())
 	cmd.UnknownArguments(cmd.line.Opaque...)
 	node.ReadAbbreviations(cmd.Call, &cmd.line)
 	cmd.Advice.Cutoff = core.Remedy("--before=", cmd.line.All("before", "min-release-age")...)

@@ -84,6 +84,17 @@ func (s *settings) fetch() *node.Fetch {
 	}
 }
 
+func (s *settings) project() node.Project {
+	project := node.Project{
+		Workspace: s.workspace, Peers: !s.get("legacy-peer-deps").Surely(node.IsTrue), LinksMembers: true,
+		Overrides: []core.Tree{s.workspace.Root.Manifest.Get("overrides")},
+	}
+	if s.Project == intent.Locked || !s.get("package-lock").Maybe(node.NotTrue) {
+		project.Lockfiles = []string{"npm-shrinkwrap.json", "package-lock.json", "yarn.lock"}
+	}
+	return project
+}
+
 // cutoff reads before and min-release-age as one setting: in each place the first
 // wins, and the nearer place wins over both.
 func (s *settings) cutoff() time.Time {

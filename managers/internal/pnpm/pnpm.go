@@ -188,7 +188,9 @@ func (cmd *command) fetch(wants ...node.Want) *settings {
 	for i, want := range wants {
 		wants[i] = s.fromCatalog(want)
 	}
-	s.fetch().Add(wants...)
+	fetch := s.fetch()
+	fetch.Add(wants...)
+	fetch.Install(s.project())
 	cmd.UnknownArguments(cmd.line.Opaque...)
 	node.ReadAbbreviations(cmd.Call, &cmd.line.Line)
 	s.advise()

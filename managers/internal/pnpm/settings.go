@@ -29,7 +29,7 @@ type settings struct {
 	*command
 	version   core.Version
 	workspace node.Workspace
-	project   core.Tree // pnpm-workspace.yaml
+	yaml      core.Tree // pnpm-workspace.yaml
 	user      core.Tree // config.yaml
 	own       node.RCs  // the .npmrc files of the project
 	shared    node.RCs  // those of the user and the machine
@@ -60,8 +60,8 @@ func (cmd *command) workspaceIn(file core.Tree) node.Workspace {
 }
 
 func (cmd *command) settings() *settings {
-	s := &settings{command: cmd, version: node.Version(cmd.Call), project: cmd.workspaceFile()}
-	s.workspace = cmd.workspaceIn(s.project)
+	s := &settings{command: cmd, version: node.Version(cmd.Call), yaml: cmd.workspaceFile()}
+	s.workspace = cmd.workspaceIn(s.yaml)
 	nearest := cmp.Or(cmd.Nearest(cmd.WorkDir(), "package.json", "node_modules", "pnpm-workspace.yaml"), cmd.WorkDir())
 	s.own = node.ProjectRCs(cmd.Call, nearest, s.workspace.Root.Dir)
 	if dir := s.configDir(); dir != "" {
@@ -134,7 +134,7 @@ func (s *settings) get(key string) core.Values {
 	old := s.version.Before(eleven)
 	return slices.Concat(
 		s.overrides(key),
-		s.project.Get(camelCase(key)).Values().UncertainUnless(s.inProject() && s.version.AtLeast(yamlSince)),
+		s.yaml.Get(camelCase(key)).Values().UncertainUnless(s.inProject() && s.version.AtLeast(yamlSince)),
 		s.own.Values(key).UncertainUnless(s.inProject() && old),
 		s.user.Get(camelCase(key)).Values().UncertainUnless(s.version.AtLeast(eleven)),
 		s.shared.Values(key).UncertainUnless(old),
@@ -146,7 +146,7 @@ func (s *settings) list(key string) core.Values {
 	for _, option := range s.uses(key) {
 		values = append(values, core.OptionValue(option))
 	}
-	return slices.Concat(values, s.variables(key), node.Listed(s.project.Get(camelCase(key))), s.own.List(key),
+	return slices.Concat(values, s.variables(key), node.Listed(s.yaml.Get(camelCase(key))), s.own.List(key),
 		node.Listed(s.user.Get(camelCase(key))), s.shared.List(key))
 }
 
@@ -157,7 +157,7 @@ func (s *settings) registry(scope string) core.Values {
 		return node.Filled(s.Call, values).UncertainUnless(s.version.AtLeast(eleven))
 	}
 	loaded := node.InEnvFiles(s.Call, s.line.Values("env-file"), "pnpm_config_"+key)
-	return slices.Concat(s.overrides(key), loaded, inYAML(s.project), s.own.Values(key), inYAML(s.user), s.shared.Values(key))
+	return slices.Concat(s.overrides(key), loaded, inYAML(s.yaml), s.own.Values(key), inYAML(s.user), s.shared.Values(key))
 }
 
 func (s *settings) fetch() *node.Fetch {
@@ -202,7 +202,7 @@ func (s *settings) scripts() func(spec.Spec) intent.Scripts {
 	// A list of what never builds lets all else build, as does a list in another file.
 	blocks := s.inProject() && s.version.AtLeast(blockingSince) && !all.Maybe(node.NotFalse)
 	var approved []string
-	for _, table := range []core.Tree{s.project, s.workspace.Root.Manifest.Get("pnpm")} {
+	for _, table := range []core.Tree{s.yaml, s.workspace.Root.Manifest.Get("pnpm")} {
 		approved = slices.Concat(approved, table.Get("onlyBuiltDependencies").Texts(), node.Allowed(table.Get("allowBuilds")))
 		blocks = blocks && !table.Get("neverBuiltDependencies").Exists() && !table.Get("onlyBuiltDependenciesFile").Exists()
 	}
@@ -218,19 +218,24 @@ func (s *settings) scripts() func(spec.Spec) intent.Scripts {
 // fromCatalog gives name@catalog: the range that the workspace's catalog has for it.
 func (s *settings) fromCatalog(want node.Want) node.Want {
 	text, _ := want.Word.Known()
-	name, catalog, ok := strings.Cut(text, "@catalog:")
-	if !ok {
-		return want
-	}
-	catalog = cmp.Or(catalog, "default")
-	entry := s.project.Get("catalogs", catalog, name)
-	if catalog == "default" && !entry.Exists() {
-		entry = s.project.Get("catalog", name)
-	}
-	if entry.Text() != "" {
-		want.Spec = name + "@" + entry.Text()
+	if name, catalog, ok := strings.Cut(text, "@catalog:"); ok {
+		want.Spec = name + "@" + node.InCatalog([]core.Tree{s.yaml}, name, "catalog:"+catalog)
 	}
 	return want
+}
+
+func (s *settings) project() node.Project {
+	manifest := s.workspace.Root.Manifest
+	project := node.Project{
+		Workspace: s.workspace, Catalogs: []core.Tree{s.yaml}, Latest: s.line.Has("latest"),
+		Overrides:    []core.Tree{s.yaml.Get("overrides"), manifest.Get("pnpm", "overrides"), manifest.Get("resolutions")},
+		Peers:        !s.get("auto-install-peers").Surely(node.IsFalse),
+		LinksMembers: s.get("link-workspace-packages").Maybe(node.NotFalse) || s.version.Before("9.0.0"),
+	}
+	if !s.get("lockfile").Maybe(node.NotTrue) {
+		project.Lockfiles = []string{"pnpm-lock.yaml"}
+	}
+	return project
 }
 
 func (s *settings) advise() {

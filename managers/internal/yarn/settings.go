@@ -187,6 +187,18 @@ func (s *settings) fetch() *node.Fetch {
 	}
 }
 
+func (s *settings) project() node.Project {
+	project := node.Project{
+		Workspace: s.workspace, Catalogs: s.yamls, LinksMembers: true,
+		Overrides: []core.Tree{s.workspace.Root.Manifest.Get("resolutions")},
+		Latest:    s.line.Has("latest") || s.Verb == "up" && !s.line.Has("recursive"),
+	}
+	if !s.line.Has("no-lockfile") {
+		project.Lockfiles = []string{"yarn.lock"}
+	}
+	return project
+}
+
 func (s *settings) cutoff() time.Time {
 	values := s.get("npmMinimalAgeGate", "YARN_NPM_MINIMAL_AGE_GATE")
 	if s.version.AtLeast(defaultDelaySince) {

@@ -164,7 +164,9 @@ func (cmd *command) install() {
 
 func (cmd *command) fetch(wants ...node.Want) *settings {
 	s := cmd.settings()
-	s.fetch().Add(wants...)
+	fetch := s.fetch()
+	fetch.Add(wants...)
+	fetch.Install(s.project())
 	cmd.UnknownArguments(cmd.line.Opaque...)
 	s.advise()
 	return s

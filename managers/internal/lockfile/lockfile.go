@@ -1,0 +1,112 @@
+// Package lockfile reads the lockfiles of the JavaScript managers.
+//
+// An install reads its lockfile on every call, and one may hold 20,000 packages.
+// So no reader builds a tree of the whole file: each walks the text once, and what
+// a package needs is worked out only when a chain is asked for.
+package lockfile
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"curfew/registry/spec"
+)
+
+// An Entry is one version of a registry's package.
+type Entry struct {
+	spec.Package
+	Version string
+	// Needs lists its dependencies, each as name@range or alias@npm:name@range.
+	Needs func() []string
+}
+
+// Parse reads the lockfile of that name. An error is a clause that says why not.
+func Parse(name, text string) ([]Entry, error) {
+	switch name {
+	case "package-lock.json", "npm-shrinkwrap.json":
+		return parseNPM(text)
+	case "pnpm-lock.yaml":
+		return parsePNPM(text)
+	case "yarn.lock":
+		return parseYarn(text)
+	case "bun.lock":
+		return parseBun(text)
+	case "deno.lock":
+		return parseDeno(text)
+	default:
+		return nil, errors.New("its format is binary")
+	}
+}
+
+var errNotJSON = errors.New("it is not valid JSON")
+
+func unknownVersion(version string) error {
+	if version == "" || len(version) > 8 || strings.Trim(version, "0123456789.") != "" {
+		return errors.New("it does not name the version of its format")
+	}
+	return errors.New("version " + version + " of its format is not known")
+}
+
+// split cuts name@version, where the name may have a scope.
+func split(text string) (name, version string) {
+	if i := strings.IndexByte(text[min(1, len(text)):], '@'); i >= 0 {
+		return text[:i+1], text[i+2:]
+	}
+	return text, ""
+}
+
+// add appends an entry, unless its version is a path, a URL or the like.
+func add(entries []Entry, name, version string, needs func() []string) []Entry {
+	if name == "" || version == "" || version[0] < '0' || version[0] > '9' {
+		return entries
+	}
+	p := spec.Package{Ecosystem: spec.NPM, Name: name}
+	if rest, ok := strings.CutPrefix(name, "@jsr/"); ok { // JSR's name for itself on npm's protocol
+		p = spec.Package{Ecosystem: spec.JSR, Name: "@" + strings.Replace(rest, "__", "/", 1)}
+	}
+	return append(entries, Entry{p, version, needs})
+}
+
+// Chain returns the shortest run of names from a package that direct accepts down
+// to entries[target]. Without one it starts as far up as anything leads.
+func Chain(entries []Entry, target int, direct func(spec.Package) bool) []string {
+	type need struct {
+		parent int
+		text   string
+	}
+	needed := map[string][]need{} // by the last name in the text, which is an alias's target
+	for i, entry := range entries {
+		for _, text := range entry.Needs() {
+			name, rest := split(strings.TrimPrefix(strings.TrimPrefix(text, "jsr:"), "npm:"))
+			needed[name] = append(needed[name], need{i, text})
+			if aliased, ok := strings.CutPrefix(rest, "npm:"); ok {
+				name, _ = split(aliased)
+				needed[name] = append(needed[name], need{i, text})
+			}
+		}
+	}
+	below := map[int]int{target: -1}
+	top := target
+	for queue := []int{target}; len(queue) > 0; queue = queue[1:] {
+		if top = queue[0]; direct(entries[top].Package) {
+			break
+		}
+		for _, n := range needed[entries[top].Name] {
+			if _, seen := below[n.parent]; !seen && allows(n.text, entries[top]) {
+				below[n.parent], queue = top, append(queue, n.parent)
+			}
+		}
+	}
+	var names []string
+	for at := top; at >= 0; at = below[at] {
+		names = append(names, entries[at].Package.String())
+	}
+	return slices.Clip(names)
+}
+
+func allows(need string, entry Entry) bool {
+	wanted := spec.ParseYarn(need)
+	allowed, err := spec.NPM.ParseRange(wanted.Range)
+	return wanted.Kind != spec.Registry || wanted.Name == entry.Name && (err != nil || wanted.Range == "" || allowed.Contains(entry.Version))
+}

@@ -1,0 +1,287 @@
+package node
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"curfew/expand/trace"
+	"curfew/managers/intent"
+	"curfew/managers/internal/core"
+	"curfew/managers/internal/lockfile"
+	"curfew/registry/spec"
+)
+
+// A Project says where one manager keeps what a project depends on.
+type Project struct {
+	Workspace Workspace
+	// Lockfiles are the names that the manager looks for in the root, in order.
+	Lockfiles []string
+	// Imports are further dependencies, from Deno's import maps.
+	Imports []Dependency
+	// Catalogs are the tables that may have "catalog" and "catalogs".
+	Catalogs []core.Tree
+	// Overrides are the tables of versions that are forced on packages.
+	Overrides []core.Tree
+	// Peers is set when the project's own peer dependencies are installed, and
+	// LinksMembers when a member of the workspace stands in for its name.
+	Peers, LinksMembers bool
+	// Latest is set for an update that leaves the manifest's ranges.
+	Latest bool
+}
+
+// A Dependency is one entry of a manifest.
+type Dependency struct {
+	Name, Value string // as in "zod": "^4"
+	File, Dir   string
+	Optional    bool
+}
+
+// maxLockfile is the size of the largest lockfile that is read.
+const maxLockfile = 128 << 20
+
+// An install works out what a command takes from its project.
+type install struct {
+	*Fetch
+	Project
+	overrides []override
+	members   map[string]Package // by name
+	lockText  string
+	entries   []lockfile.Entry
+	locked    map[spec.Package][]string
+	replaced  map[string]bool // the names that the command gives a new version
+}
+
+// Install records what the command takes from its project: the lockfile, and each
+// dependency that no locked or installed version satisfies.
+func (f *Fetch) Install(project Project) {
+	in := &install{Fetch: f, Project: project, members: map[string]Package{}, replaced: map[string]bool{}}
+	c := f.Call
+	if c.ReadsProject() {
+		in.overrides = readOverrides(project)
+	}
+	var mu sync.Mutex // a Fetch keeps what it has read
+	c.Dependency = func(text string) intent.Package {
+		mu.Lock()
+		defer mu.Unlock()
+		return in.transitive(text)
+	}
+	if !c.ReadsProject() {
+		return
+	}
+	for _, p := range c.Packages {
+		in.replaced[NameOf(p.Spec)] = true
+	}
+	lock := in.readLock()
+	dependencies := sync.OnceValue(in.dependencies)
+	// Only npm refuses a frozen install that has no lockfile.
+	if c.Project != intent.Locked || lock.File == "" && c.Manager != intent.NPM {
+		in.resolve(dependencies())
+	}
+	if lock.File != "" && (c.Project != intent.Updated || len(c.Targets) > 0 || lock.Problem != "") {
+		c.Locks = append(c.Locks, in.pins(lock, dependencies))
+	}
+}
+
+func (in *install) readLock() intent.Lock {
+	for _, name := range in.Lockfiles {
+		lock := intent.Lock{File: in.Call.Host.Join(in.Workspace.Root.Dir, name)}
+		text, err := in.Call.Files().ReadText(lock.File, maxLockfile)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" {
+			continue
+		}
+		if err == nil {
+			in.entries, err = lockfile.Parse(name, text)
+		}
+		if inner, ok := errors.AsType[*fs.PathError](err); ok {
+			err = inner.Err
+		}
+		if in.lockText = text; err != nil {
+			lock.Problem, in.lockText = err.Error(), ""
+		}
+		return lock
+	}
+	return intent.Lock{}
+}
+
+func (in *install) pins(lock intent.Lock, dependencies func() []Dependency) intent.Lock {
+	lock.Packages = make([]intent.Pin, 0, len(in.entries))
+	from := make([]int, 0, len(in.entries))
+	for i, entry := range in.entries {
+		if !in.replaced[entry.Name] && !in.updates(entry.Name) {
+			lock.Packages, from = append(lock.Packages, intent.Pin{Package: entry.Package, Version: entry.Version}), append(from, i)
+		}
+	}
+	lock.Chain = func(i int) []string {
+		direct := map[spec.Package]bool{}
+		for _, d := range dependencies() {
+			direct[in.parse(d).Package()] = true
+		}
+		return lockfile.Chain(in.entries, from[i], func(p spec.Package) bool { return direct[p] })
+	}
+	return lock
+}
+
+// dependencies returns those of the root and of each member.
+func (in *install) dependencies() []Dependency {
+	fields := []string{"dependencies", "devDependencies", "optionalDependencies"}
+	if in.Peers {
+		fields = append(fields, "peerDependencies")
+	}
+	all := slices.Clone(in.Imports)
+	for _, p := range append([]Package{in.Workspace.Root}, in.Workspace.Members(in.Call)...) {
+		in.members[p.Name()] = p
+		for _, field := range fields {
+			table := p.Manifest.Get(field)
+			for _, name := range table.Keys() {
+				if field == "peerDependencies" && isMet(p, name) {
+					continue
+				}
+				value := InCatalog(in.Catalogs, name, table.Get(name).Text())
+				all = append(all, Dependency{name, value, table.File.Path, p.Dir, field == "optionalDependencies"})
+			}
+		}
+	}
+	return all
+}
+
+// isMet reports whether a peer dependency is optional, or is another dependency too.
+func isMet(p Package, peer string) bool {
+	return p.Manifest.Get("peerDependenciesMeta", peer, "optional").Text() == "true" ||
+		p.Manifest.Get("dependencies", peer).Exists() || p.Manifest.Get("devDependencies", peer).Exists()
+}
+
+// InCatalog returns what "catalog:" or "catalog:NAME" stands for, and any other
+// value as it is.
+func InCatalog(catalogs []core.Tree, name, value string) string {
+	catalog, ok := strings.CutPrefix(value, "catalog:")
+	if !ok {
+		return value
+	}
+	catalog = cmp.Or(catalog, "default")
+	for _, table := range catalogs {
+		entry := table.Get("catalogs", catalog, name)
+		if catalog == "default" && !entry.Exists() {
+			entry = table.Get("catalog", name)
+		}
+		if entry.Exists() {
+			return entry.Text()
+		}
+	}
+	return value
+}
+
+func (in *install) resolve(dependencies []Dependency) {
+	in.locked = map[spec.Package][]string{}
+	for _, entry := range in.entries {
+		in.locked[entry.Package] = append(in.locked[entry.Package], entry.Version)
+	}
+	seen := map[string]bool{}
+	consider := func(d Dependency) {
+		if text := d.text(); !seen[text] && !in.replaced[cmp.Or(d.Name, NameOf(d.Value))] {
+			seen[text] = true
+			in.consider(d)
+		}
+	}
+	for _, d := range dependencies {
+		d.Value = in.overridden(d.Name, d.Value)
+		consider(d)
+	}
+	for _, o := range in.overrides {
+		// An override of something that the lockfile lacks has nothing to act on.
+		if in.lockText == "" || in.locked[spec.NPM.Package(o.Name)] != nil {
+			consider(o.Dependency)
+		}
+	}
+}
+
+func (d Dependency) text() string {
+	if strings.HasPrefix(d.Value, "jsr:@") || d.Name == "" {
+		return d.Value
+	}
+	if rest, ok := strings.CutPrefix(d.Value, "jsr:"); ok {
+		return "jsr:" + d.Name + "@" + rest
+	}
+	return strings.TrimSuffix(d.Name+"@"+d.Value, "@")
+}
+
+func (in *install) parse(d Dependency) spec.Spec {
+	if d.Name == "" {
+		return spec.ParseDeno(d.Value)
+	}
+	return spec.ParseYarn(d.text())
+}
+
+func (in *install) consider(d Dependency) {
+	parsed := in.parse(d)
+	if parsed.Kind != spec.Registry {
+		local := parsed.Kind == spec.Workspace || strings.HasPrefix(d.Value, "link:") || strings.HasPrefix(d.Value, "portal:")
+		if !local && !strings.Contains(in.lockText, strings.TrimPrefix(d.Value, "file:")) { // a lockfile quotes its sources
+			in.record(d, d.text(), "")
+		}
+		return
+	}
+	if member, ok := in.members[d.Name]; ok && in.LinksMembers && parsed.Alias == "" &&
+		(d.Value == "*" || satisfies(parsed, member.Manifest.Get("version").Text())) {
+		return
+	}
+	current := in.current(d, parsed)
+	_, exact := parsed.Exact()
+	text, _ := plain(d.text(), parsed, spec.ParseNPM(d.text()))
+	switch moves := in.updates(cmp.Or(d.Name, parsed.Name)); {
+	case moves && in.Latest:
+		in.record(d, parsed.Package().String(), current)
+	case current == "" || moves && !exact:
+		in.record(d, text, current)
+	}
+}
+
+// updates reports whether the command is an update that covers a name.
+func (in *install) updates(name string) bool {
+	covers := func(target trace.Word) bool { return Matches([]string{target.String()}, name) }
+	return in.Call.Project == intent.Updated && (len(in.Call.Targets) == 0 || slices.ContainsFunc(in.Call.Targets, covers))
+}
+
+// current returns a locked or installed version that a dependency allows, or "".
+func (in *install) current(d Dependency, parsed spec.Spec) string {
+	for _, version := range in.locked[parsed.Package()] {
+		if satisfies(parsed, version) {
+			return version
+		}
+	}
+	for _, dir := range slices.Compact([]string{d.Dir, in.Workspace.Root.Dir}) {
+		p := Peek(in.Call, in.Call.Host.Join(dir, "node_modules/"+cmp.Or(d.Name, parsed.Name)))
+		if version := p.Manifest.Get("version").Text(); cmp.Or(p.Name(), parsed.Name) == parsed.Name && satisfies(parsed, version) {
+			return version
+		}
+	}
+	return ""
+}
+
+func satisfies(parsed spec.Spec, version string) bool {
+	if version == "" || parsed.Range == "" || parsed.Range == "*" || strings.TrimLeft(parsed.Range, "^~") == version {
+		return version != ""
+	}
+	allowed, err := spec.NPM.ParseRange(parsed.Range)
+	return err == nil && allowed.Contains(version)
+}
+
+func (in *install) record(d Dependency, text, current string) {
+	for _, p := range in.variants(Want{Word: trace.Text(text).At(in.Call.Command.Span), MayBeMissing: d.Optional}, text) {
+		p.File, p.Current, p.Written = d.File, current, ""
+		in.Call.Packages = append(in.Call.Packages, p)
+	}
+}
+
+// transitive returns how a package that another one needs would be fetched.
+func (in *install) transitive(text string) intent.Package {
+	if name := NameOf(text); !strings.HasPrefix(text, "jsr:") {
+		if forced := in.overridden(name, ""); forced != "" {
+			text = Dependency{Name: name, Value: forced}.text()
+		}
+	}
+	return in.variants(Want{Word: trace.Text(text).At(in.Call.Command.Span)}, text)[0]
+}
