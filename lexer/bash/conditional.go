@@ -95,5 +95,5 @@ func (l *list) binaryOperator() string {
 }
 
 func isUnary(word string) bool {
-	return len(word) == 2 && word[0] == '-' && strings.Contains("abcdefghknoprstuvwxzGLNORS", word[1:])
+	return len(word) == 2 && word[0] == '-' && strings.IndexByte("abcdefghknoprstuvwxzGLNORS", word[1]) >= 0
 }

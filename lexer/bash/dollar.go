@@ -190,7 +190,7 @@ func (s *scanner) substitution(opener string, start int) {
 	for i := range s.heredocs {
 		s.heredocs[i].closes = append(slices.Clip(s.heredocs[i].closes), len(s.tokens))
 	}
-	s.heredocs = append(outer, s.heredocs...) //nolint:gocritic // the outer ones come first
+	s.heredocs = append(outer, s.heredocs...)
 	s.emit(Close, text, s.offset())
 	s.Budget.Ascend()
 }
@@ -295,7 +295,8 @@ func (s *scanner) subscript(start int) {
 }
 
 func (s *scanner) parameterOperation(outer context, nameless, prefixed bool) {
-	start, in, op := s.offset(), inBraces, ""
+	var op string
+	start, in := s.offset(), inBraces
 	if outer.dollars == heredocDollars {
 		in.dollars = heredocDollars
 	}

@@ -140,7 +140,7 @@ func (in *Input) removeQuotes(posix bool) (text string, quoted bool) {
 			b.WriteString(text)
 		case !inDouble && !posix && in.accept(`$"`), in.accept(`"`):
 			inDouble = !inDouble
-		case c == '\\' && in.Remaining() > 1 && (!inDouble || strings.Contains("$`\"\\", in.Rest()[1:2])):
+		case c == '\\' && in.Remaining() > 1 && (!inDouble || strings.IndexByte(doubleEscapes, in.Rest()[1]) >= 0):
 			b.WriteByte(in.text[in.pos+1])
 			in.pos += 2
 		default:

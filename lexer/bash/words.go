@@ -21,16 +21,16 @@ type context struct {
 	processes bool
 }
 
-// A dollars says what the forms that start with $ do in a context.
+// A dollars says what the forms that start with $ do in a context, where that is
+// not the usual.
 type dollars uint8
 
 const (
-	allDollars dollars = iota
 	// looseDollars is where bash finds the end by counting parentheses, even
 	// those inside ${ } and $[ ].
-	looseDollars
-	heredocDollars // $'…' is not decoded
-	noDollars      // they are text, and so are backquotes
+	looseDollars   dollars = iota + 1
+	heredocDollars         // $'…' is not decoded
+	noDollars              // they are text, and so are backquotes
 )
 
 // A quoting says what quotes do in a context.
@@ -87,7 +87,7 @@ func (s *scanner) restOfWord(first int) {
 // patternGroup scans the parentheses of @(a|b), if they come next.
 func (s *scanner) patternGroup() bool {
 	last := s.last()
-	if !s.ExtGlob || last.Type != Literal || !strings.Contains("?*+@!", last.Value[len(last.Value)-1:]) {
+	if !s.ExtGlob || last.Type != Literal || strings.IndexByte("?*+@!", last.Value[len(last.Value)-1]) < 0 {
 		return false
 	}
 	return s.group()

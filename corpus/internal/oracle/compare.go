@@ -25,11 +25,12 @@ var Watched = []string{"npm_config_registry", "PIP_INDEX_URL", "COMPOSER"}
 var Stubs = []string{"npm", "pip", "yarn", "git", "curl", "probe", "fails"}
 
 func (s Start) String() string {
-	text := fmt.Sprintf("%q in %s", s.Args, s.Dir)
+	var b strings.Builder
+	fmt.Fprintf(&b, "%q in %s", s.Args, s.Dir)
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-		text += fmt.Sprintf(" %s=%q", name, s.Env[name])
+		fmt.Fprintf(&b, " %s=%q", name, s.Env[name])
 	}
-	return text
+	return b.String()
 }
 
 // A Comparison says how a trace differs from what really ran.
@@ -130,7 +131,7 @@ func matchWords(words []trace.Word, args []string) bool {
 func matchText(word trace.Word, text string) bool {
 	first := true
 	for known, hole := range word.Pieces() {
-		found := false
+		var found bool
 		switch {
 		case first && hole == nil:
 			return text == known
@@ -184,13 +185,13 @@ func watched(env trace.Env) map[string]trace.Variable {
 
 // describe writes a command of a trace as [Start.String] writes a start.
 func describe(command *trace.Command) string {
-	text := fmt.Sprintf("%q in %s", command.Args, command.Dir)
+	var b strings.Builder
+	fmt.Fprintf(&b, "%q in %s", command.Args, command.Dir)
 	variables := watched(command.Env)
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		text += fmt.Sprintf(" %s=%q", name, variables[name].Values)
-		if !variables[name].Certain {
-			text += " or unset"
+		if fmt.Fprintf(&b, " %s=%q", name, variables[name].Values); !variables[name].Certain {
+			b.WriteString(" or unset")
 		}
 	}
-	return text
+	return b.String()
 }

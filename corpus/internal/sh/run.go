@@ -27,7 +27,7 @@ func (s *sandbox) Run(line string) ([]oracle.Start, error) {
 	defer reports.Close()
 	shell := exec.Command(s.path("bin/"+s.shell), "-c", "--", line)
 	shell.Dir, shell.Env = s.path("project"), s.environment()
-	shell.ExtraFiles = append(make([]*os.File, reportDescriptor-3), writeEnd) //nolint:makezero // those before it are closed
+	shell.ExtraFiles = []*os.File{reportDescriptor - 3: writeEnd} // the first stands for descriptor 3
 	stop := isolate(shell)
 	if err := errors.Join(shell.Start(), writeEnd.Close(), reports.SetReadDeadline(time.Now().Add(patience))); err != nil {
 		return nil, err

@@ -36,18 +36,19 @@ func newHome(t *testing.T) string {
 }
 
 func spell(command *trace.Command, home string) string {
-	text := trace.Join(command.Args[1:], ",").String()
+	var b strings.Builder
+	b.WriteString(trace.Join(command.Args[1:], ",").String())
 	if !command.Dir.Is(home) {
-		text += " in " + command.Dir.String()
+		b.WriteString(" in " + command.Dir.String())
 	}
 	for variable := range command.Env.Variables() {
 		if variable.Name == "V" && len(variable.Values) > 0 {
-			if text += " V=" + trace.Join(variable.Values, "/").String(); !variable.Certain {
-				text += "?"
+			if b.WriteString(" V=" + trace.Join(variable.Values, "/").String()); !variable.Certain {
+				b.WriteString("?")
 			}
 		}
 	}
-	return strings.ReplaceAll(text, home, "~")
+	return strings.ReplaceAll(b.String(), home, "~")
 }
 
 func check(t *testing.T, shell trace.Shell, readings []reading) {

@@ -90,15 +90,17 @@ func (sh *shell) braceGroup(pieces []ast.Part) (choices [][]ast.Part, size int) 
 			}
 		}
 		// A "}" before any comma closes nothing: {a},b} is "a}" and "b".
-		if text == "}" && depth > 1 {
+		switch {
+		case text != "}":
+		case depth > 1:
 			depth--
-		} else if text == "}" && alternatives != nil {
+		case alternatives != nil:
 			for _, alternative := range alternatives {
 				choices = append(choices, sh.expandBraces(alternative)...)
 			}
 			return choices, i + 1
-		} else if text == "}" && i == 1 {
-			break
+		case i == 1:
+			return nil, 0
 		}
 	}
 	return nil, 0
