@@ -26,7 +26,7 @@ func TestCheck(t *testing.T) {
 		{"fresh-lib", "deny:too-young", "fresh-lib@2.0.0 is 5 hours old and the policy needs 3 days. Install fresh-lib@1.9.0 instead."},
 		{"fresh-lib@2.0.0", "deny:too-young", "fresh-lib@1.9.0 instead, if an earlier version will do"},
 		{"ui@npm:fresh-lib", "deny:too-young", "Install ui@npm:fresh-lib@1.9.0 instead."},
-		{"pypi:Fresh_Lib[cli]", "deny:too-young", "[cli]==1.9.0 instead."},
+		{"pypi:Fresh_Lib[cli]", "deny:too-young", "[cli]==1.9.0' instead."},
 		{"composer:acme/fresh-lib", "deny:too-young", "composer:acme/fresh-lib:1.9.0"},
 		{"jsr:@acme/fresh-lib", "deny:too-young", "jsr:@acme/fresh-lib@1.9.0"},
 		{"trap-lib", "deny:too-young", "Install trap-lib@1.0.0 instead."},

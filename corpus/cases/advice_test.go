@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	offeredCommand = regexp.MustCompile("write the command as `([^`]+)`")
+	offeredCommand = regexp.MustCompile("(?:write the command as|first run) `([^`]+)`")
 	offeredPin     = regexp.MustCompile(`^(?:Install|Use) (\S+) instead`)
 )
 

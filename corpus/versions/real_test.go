@@ -39,7 +39,9 @@ func TestRealDocuments(t *testing.T) {
 		jest@<29 eslint@^8||^9 webpack@4 axios@^0.27.0 chalk@~4.1 @types/node@^20 @babel/core@7 esbuild@^0.19 request vue@2 zod@v3.22.4
 		prettier@latest core-js@^2 left-pad`) {
 		s := spec.Parse(text)
-		fetchDocument(t, s.Name)
+		if err := fetchDocument(t, s.Name); err != nil {
+			t.Fatal(err)
+		}
 		got := client.Lookup(t.Context(), registry.Query{Spec: s, Registry: registry.Endpoint{URL: server.URL}})
 		if want := npmView(t, server.URL, text); got.Release.Version != want {
 			t.Errorf("%s: got %q (%v), and npm view gives %s", text, got.Release.Version, got.Err, want)
@@ -53,14 +55,16 @@ func documentFile(name string) string {
 	return filepath.Join(*documents, strings.ReplaceAll(name, "/", "+")+".json")
 }
 
-func fetchDocument(t *testing.T, name string) {
+func fetchDocument(t *testing.T, name string) error {
 	if _, err := os.Stat(documentFile(name)); err == nil {
-		return
+		return nil
 	}
 	configured := strings.TrimSpace(string(run(t, "npm", "config", "get", "registry")))
-	if err := os.WriteFile(documentFile(name), run(t, "node", "-e", saveDocument, realPath(t, "npm"), configured, name), 0o600); err != nil {
-		t.Fatal(err)
+	text, err := exec.Command(realtool.Find(t, "node"), "-e", saveDocument, realPath(t, "npm"), configured, name).Output()
+	if err != nil {
+		return err
 	}
+	return os.WriteFile(documentFile(name), text, 0o600)
 }
 
 // npmView returns the highest of the versions that npm view lists.

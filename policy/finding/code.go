@@ -21,6 +21,9 @@ const (
 	Archived         Code = "archived"
 	UncheckedSource  Code = "unchecked-source"
 	InsecureRegistry Code = "insecure-registry"
+
+	YoungDependency       Code = "young-dependency"
+	DependenciesUnchecked Code = "dependencies-unchecked"
 )
 
 // Findings about a command.
@@ -30,6 +33,7 @@ const (
 	UnknownDirectory  Code = "unknown-directory"
 	PolicyWeakened    Code = "policy-weakened"
 	ConfigChanged     Code = "config-changed"
+	InstallSeparately Code = "install-separately"
 	TooManyPackages   Code = "too-many-packages"
 	InternalError     Code = "internal-error"
 	HookMisconfigured Code = "hook-misconfigured"

@@ -13,7 +13,6 @@ import (
 // advise gives the denials of one command their ways out. Each release that it
 // offers has been judged as the denied one was, so following the advice works.
 func (c *checker) advise(ctx context.Context, in *install) {
-	c.findOlder(ctx, in)
 	fixes := c.plan(ctx, in)
 	offered := false
 	for _, w := range in.wants {
@@ -32,12 +31,15 @@ func (c *checker) advise(ctx context.Context, in *install) {
 		if f := w.denial(finding.NoVersion); f != nil && w.result.Latest.Version != "" && c.accepts(w, w.result.Latest, false) {
 			f.Fix += " The latest is " + w.result.Latest.Version + "."
 		}
+		if f := w.question(finding.YoungDependency); f != nil && w.canTurnScriptsOff() {
+			f.Fix = in.offer(fixes)
+		}
 		// The rewritten command settles them all, so the first finding alone offers it.
 		switch {
 		case offered:
 		case scripted != nil && w.needsScriptsOff():
 			offered, scripted.Fix = true, in.offer(fixes)+" "+onlyTheUser
-		case young != nil && (fixes.Delay > 0 || w.olderHasScripts):
+		case young != nil && (fixes.Delay > 0 || w.olderHasScripts || in.pinningCommand(fixes) != ""):
 			offered, young.Fix = true, "The newest version that is old enough is "+w.older+". "+in.offer(fixes)
 		}
 	}
@@ -62,7 +64,10 @@ func (c *checker) plan(ctx context.Context, in *install) intent.Fixes {
 }
 
 func (w *want) offerOlder() string {
-	instead := " instead."
+	pin, instead := w.pin(), " instead."
+	if strings.Contains(pin, "[") {
+		pin = "'" + pin + "'"
+	}
 	switch {
 	case w.olderHasScripts:
 		instead = " instead, with scripts off."
@@ -73,9 +78,9 @@ func (w *want) offerOlder() string {
 	case w.File != "":
 		return "Require version " + w.older + " in " + w.in.pass.Show(w.File) + instead
 	case w.in.Op == intent.Exec || w.in.Op == intent.Create:
-		return "Use " + w.pin() + instead
+		return "Use " + pin + instead
 	default:
-		return "Install " + w.pin() + instead
+		return "Install " + pin + instead
 	}
 }
 
@@ -92,7 +97,7 @@ func (w *want) pin() string {
 		}
 		return name + "@" + w.older
 	case len(w.spec.Extras) > 0:
-		return "'" + w.in.Pinned(w.name()+"["+strings.Join(w.spec.Extras, ",")+"]", w.older) + "'"
+		return w.in.Pinned(w.name()+"["+strings.Join(w.spec.Extras, ",")+"]", w.older)
 	default:
 		return w.in.Pinned(w.name(), w.older)
 	}
@@ -101,6 +106,11 @@ func (w *want) pin() string {
 // offer shows the rewritten command if that alone gets through and can be shown
 // as it is. Otherwise it names what to add.
 func (in *install) offer(fixes intent.Fixes) string {
+	if command := in.pinningCommand(fixes); command != "" && in.Op == intent.Install {
+		return "To take older versions in place of those that the manifest asks for, write the command as `" + command + "`."
+	} else if command != "" {
+		return "To take older versions in place of those that the manifest asks for, first run `" + command + "`."
+	}
 	var aims, additions []string
 	if fixes.Delay > 0 {
 		aims = append(aims, "pass over every young version")
@@ -128,7 +138,8 @@ func addition(remedy intent.Remedy, value string) string {
 func (in *install) settledBy(fixes intent.Fixes) bool {
 	for _, w := range in.wants {
 		stays := func(f finding.Finding) bool {
-			settled := f.Code == finding.TooYoung && (fixes.Delay > 0 || w.older != "") || f.Code == finding.InstallScripts && w.needsScriptsOff()
+			settled := f.Code == finding.TooYoung && (fixes.Delay > 0 || w.older != "") ||
+				(f.Code == finding.InstallScripts || f.Code == finding.YoungDependency) && w.needsScriptsOff()
 			return f.Decision != finding.Pass && !settled
 		}
 		if w.pastLimit || slices.ContainsFunc(w.findings, stays) {

@@ -2,6 +2,7 @@ package packages
 
 import (
 	"context"
+	"slices"
 
 	"curfew/internal/appdirs"
 	"curfew/policy/finding"
@@ -18,6 +19,8 @@ type checker struct {
 	store  *malware.Store
 	// consulted holds the ecosystems whose malware data has been read.
 	consulted []spec.Ecosystem
+	// lockfiles holds those that have been checked.
+	lockfiles []string
 }
 
 func newChecker(pass *guard.Pass) *checker {
@@ -36,7 +39,7 @@ func check(ctx context.Context, pass *guard.Pass, installs []*install) {
 	for _, in := range installs {
 		wants = append(wants, in.wants...)
 	}
-	if len(wants) == 0 {
+	if len(wants) == 0 && !slices.ContainsFunc(installs, func(in *install) bool { return len(in.Locks) > 0 }) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, pass.Lookups.Timeout)
@@ -53,6 +56,11 @@ func check(ctx context.Context, pass *guard.Pass, installs []*install) {
 	}
 	c.findMalware(ctx, wants)
 	for _, in := range installs {
+		c.judgeLocks(in)
+		c.findOlder(ctx, in)
+	}
+	for _, in := range installs {
+		c.judgeDependencies(ctx, in)
 		c.advise(ctx, in)
 	}
 	for _, w := range wants {

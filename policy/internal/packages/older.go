@@ -53,7 +53,8 @@ func (w *want) canTurnScriptsOff() bool {
 }
 
 func (w *want) needsScriptsOff() bool {
-	return w.olderHasScripts || w.denial(finding.InstallScripts) != nil && w.canTurnScriptsOff()
+	runsCode := w.denial(finding.InstallScripts) != nil || w.question(finding.YoungDependency) != nil
+	return w.olderHasScripts || runsCode && w.canTurnScriptsOff()
 }
 
 // cutoffHelps reports whether the manager's own cutoff would leave each package

@@ -3,7 +3,8 @@
 //
 // The work goes in stages, so that all packages of a call share one round of
 // requests: each package is judged by its name and source, then looked up, then
-// judged by the release that would be installed, and at last given advice.
+// judged by the release that would be installed and by the tree below it, and at
+// last given advice.
 package packages
 
 import (
@@ -34,6 +35,7 @@ func isManager(program string) bool {
 func run(ctx context.Context, pass *guard.Pass) {
 	installs := installsOf(pass)
 	for _, in := range installs {
+		in.judgeOrigin()
 		in.judgeCommand()
 	}
 	limit(installs)
@@ -71,7 +73,7 @@ func installsOf(pass *guard.Pass) []*install {
 	var installs []*install
 	for i := range pass.Intents {
 		it := &pass.Intents[i]
-		if len(it.Packages)+len(it.Unknowns)+len(it.Overrides)+len(it.Changes) == 0 {
+		if len(it.Packages)+len(it.Unknowns)+len(it.Overrides)+len(it.Changes)+len(it.Locks) == 0 && it.CreatedBy == nil {
 			continue
 		}
 		in := &install{Intent: it, Place: pass.PlaceOf(it), pass: pass}

@@ -25,11 +25,19 @@ func (w *want) judgeResult() {
 			"Do not install it. Use another package.")
 	case w.result.Err != nil:
 		w.judgeFailure()
+	case w.stays():
 	default:
 		w.passOverSdist()
 		w.judgeName()
 		w.judgeRelease()
 	}
+}
+
+// stays reports whether an update leaves the package at the version that the project has.
+func (w *want) stays() bool { return w.isCurrent(w.result.Release) }
+
+func (w *want) isCurrent(release registry.Release) bool {
+	return w.Current != "" && w.spec.Ecosystem.Compare(w.Current, release.Version) == 0
 }
 
 func (w *want) judgeName() {
@@ -161,6 +169,9 @@ func because(text string) string {
 
 // objections returns the codes of the findings that would stop another release.
 func (w *want) objections(release registry.Release) []finding.Code {
+	if w.isCurrent(release) {
+		return nil
+	}
 	trial := want{Package: w.Package, in: w.in, spec: w.spec, result: registry.Result{Release: release}}
 	trial.judgeRelease()
 	var codes []finding.Code

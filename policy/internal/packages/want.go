@@ -64,8 +64,13 @@ func (w *want) add(code finding.Code, decision finding.Decision, predicate, fix 
 }
 
 // denial returns the finding with that code if it denies, or nil.
-func (w *want) denial(code finding.Code) *finding.Finding {
-	i := slices.IndexFunc(w.findings, func(f finding.Finding) bool { return f.Code == code && f.Decision == finding.Deny })
+func (w *want) denial(code finding.Code) *finding.Finding { return w.find(code, finding.Deny) }
+
+// question returns the finding with that code if it asks, or nil.
+func (w *want) question(code finding.Code) *finding.Finding { return w.find(code, finding.Ask) }
+
+func (w *want) find(code finding.Code, decision finding.Decision) *finding.Finding {
+	i := slices.IndexFunc(w.findings, func(f finding.Finding) bool { return f.Code == code && f.Decision == decision })
 	if i < 0 {
 		return nil
 	}

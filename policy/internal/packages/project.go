@@ -1,0 +1,97 @@
+package packages
+
+import (
+	"slices"
+	"strings"
+
+	"curfew/expand/host"
+	"curfew/expand/trace"
+	"curfew/managers"
+	"curfew/managers/intent"
+	"curfew/policy/finding"
+	"curfew/registry/spec"
+)
+
+// judgeOrigin denies an install of a project that the line itself creates, since
+// its manifest cannot be read until it exists.
+func (in *install) judgeOrigin() {
+	if in.CreatedBy == nil || in.onDisk() {
+		return
+	}
+	in.report(finding.Finding{
+		Code: finding.InstallSeparately, Decision: finding.Deny,
+		Message: in.title() + " would install the dependencies of a project that " + in.CreatedBy.Program() + " has yet to create, so they cannot be checked.",
+		Fix:     "Create the project in one call, and run " + in.title() + " in the next.",
+	})
+}
+
+// judgeLocks compares what a command would install from lockfiles with the local
+// malware data. Someone has chosen those versions, so nothing else is asked.
+func (c *checker) judgeLocks(in *install) {
+	for _, lock := range in.Locks {
+		if slices.Contains(c.lockfiles, lock.File) {
+			continue
+		}
+		c.lockfiles = append(c.lockfiles, lock.File)
+		file := c.pass.Show(lock.File)
+		if lock.Problem != "" {
+			in.report(finding.Finding{
+				Code: finding.DependenciesUnchecked, Fix: "Mention it to the user.",
+				Message: "The lockfile " + file + " was not checked for malware: " + lock.Problem + ".",
+			})
+		}
+		for i, locked := range lock.Packages {
+			ids := c.listed(locked.Package, locked.Version)
+			if len(ids) == 0 {
+				continue
+			}
+			message := locked.Package.Label(locked.Version) + ", locked in " + file + ", " + isMalware(ids)
+			if names := lock.Chain(i); len(names) > 1 {
+				message += ": " + chain(names)
+			}
+			in.report(finding.Finding{
+				Code: finding.KnownMalicious, Decision: finding.Deny, Source: "osv-local", Message: message + ".",
+				Fix: "Do not install from this lockfile. Tell the user, above all if it has been installed before.",
+			})
+		}
+	}
+}
+
+func (in *install) lockedVersions() map[spec.Package][]string {
+	versions := map[spec.Package][]string{}
+	for _, lock := range in.Locks {
+		for _, locked := range lock.Packages {
+			versions[locked.Package] = append(versions[locked.Package], locked.Version)
+		}
+	}
+	return versions
+}
+
+// pinningCommand returns a command that adds the older version of each young
+// package, which then takes the place of the manifest's range. It returns "" if
+// no one command can do that for them all.
+func (in *install) pinningCommand(fixes intent.Fixes) string {
+	if fixes.Delay > 0 || len(fixes.Pins) == 0 || in.Project != intent.Resolved || !in.Command.Dir.Is(in.Place.Dir) || !in.settledBy(fixes) {
+		return ""
+	}
+	entry, _ := managers.Find(string(in.Manager))
+	args := trace.Texts(strings.Fields(entry.Add[0])...)
+	for _, w := range in.wants {
+		if w.denial(finding.TooYoung) == nil {
+			continue
+		}
+		if w.older == "" || w.File == "" || host.Parent(w.File) != in.Place.Dir {
+			return ""
+		}
+		if pin := trace.Text(w.pin()); !slices.ContainsFunc(args, pin.Equal) {
+			args = append(args, pin)
+		}
+	}
+	add := intent.Intent{Command: &trace.Command{Args: args, Shell: in.Command.Shell}}
+	add.Advice.At, add.Advice.ScriptsOff = len(args), in.Advice.ScriptsOff
+	add.Advice.ScriptsOff.Drop = nil
+	if command := add.Rewrite(intent.Fixes{ScriptsOff: fixes.ScriptsOff}); isShowable(command) {
+		return command
+	}
+	return ""
+}
