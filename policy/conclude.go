@@ -20,6 +20,7 @@ func conclude(read *trace.Trace, passes []*guard.Pass) Verdict {
 			findings = append(findings, f.Finding)
 			v.Decision = max(v.Decision, f.Decision)
 		}
+		v.Allow = v.Allow || pass.Vouched
 		for _, pkg := range pass.Packages {
 			v.Packages = append(v.Packages, safePackage(pkg))
 		}
@@ -31,7 +32,7 @@ func conclude(read *trace.Trace, passes []*guard.Pass) Verdict {
 			}
 		}
 	}
-	v.Findings = safeFindings(findings)
+	v.Findings, v.Allow = safeFindings(findings), v.Allow && v.Decision == finding.Pass
 	return v
 }
 

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"curfew/policy/finding"
+	"curfew/policy/internal/actions"
 	"curfew/policy/internal/config"
 	"curfew/policy/internal/guard"
 	"curfew/policy/internal/packages"
@@ -16,6 +17,7 @@ func guards() []guard.Guard {
 		usable.Guard(),
 		packages.Guard(),
 		unread.Guard(),
+		actions.Guard(),
 	}
 }
 
@@ -38,7 +40,7 @@ func schema() config.Schema {
 		finding.MachineChange, finding.Secret, finding.Destructive, finding.DataLoss,
 		finding.WrongManager, finding.SelfProtection, finding.DevServer, finding.Coauthor,
 	}
-	codes := append([]finding.Code{finding.ProjectRule, finding.ActionReview, finding.ActionBlocked}, settable...)
+	codes := append([]finding.Code{finding.ProjectRule}, settable...)
 	for _, kind := range Kinds() {
 		codes = append(codes, kind.Code)
 	}

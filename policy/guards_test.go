@@ -65,7 +65,7 @@ func TestAPolicySetsAGuardsLevel(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []string
-		for _, f := range judge.judge(t.Context(), tool.Call{Dir: dir}, []guard.Guard{sample}).Findings {
+		for _, f := range judge.judge(t.Context(), judge.input(tool.Call{Dir: dir}), []guard.Guard{sample}).Findings {
 			got = append(got, f.Decision.String()+" "+f.Message)
 		}
 		if strings.Join(got, ", ") != want {

@@ -10,6 +10,7 @@ import (
 	"curfew/internal/appdirs"
 	"curfew/managers"
 	"curfew/policy/finding"
+	"curfew/policy/internal/actions"
 	"curfew/policy/internal/config"
 	"curfew/policy/internal/guard"
 	"curfew/policy/internal/packages"
@@ -20,7 +21,18 @@ import (
 // Call judges a tool call with every guard. It never fails: an error of its own
 // makes an install ask.
 func (j *Judge) Call(ctx context.Context, call tool.Call) Verdict {
-	return j.judge(ctx, call, guards())
+	return j.judge(ctx, j.input(call), guards())
+}
+
+// Explain is [Judge.Call] for a call that is not about to be made. It also lists
+// the call's actions. No approval is asked for or used up, and the decision
+// service is not told.
+func (j *Judge) Explain(ctx context.Context, call tool.Call) Verdict {
+	in := j.input(call)
+	in.Rehearsal = true
+	verdict := j.judge(ctx, in, guards())
+	verdict.Actions = actions.Of(in)
+	return verdict
 }
 
 // Installs judges a tool call as [Judge.Call] does, with the package guard alone.
@@ -28,11 +40,10 @@ func (j *Judge) Installs(ctx context.Context, call tool.Call) Verdict {
 	if call.Kind != tool.Shell {
 		return conclude(&trace.Trace{}, nil)
 	}
-	return j.judge(ctx, call, slices.DeleteFunc(guards(), func(g guard.Guard) bool { return !g.Installs }))
+	return j.judge(ctx, j.input(call), slices.DeleteFunc(guards(), func(g guard.Guard) bool { return !g.Installs }))
 }
 
-func (j *Judge) judge(ctx context.Context, call tool.Call, guards []guard.Guard) Verdict {
-	in := j.input(call)
+func (j *Judge) judge(ctx context.Context, in *guard.Input, guards []guard.Guard) Verdict {
 	own := &guard.Pass{Input: in}
 	passes := []*guard.Pass{own}
 	if err := attempt(func() { j.read(in) }); err != nil {
@@ -53,7 +64,23 @@ func (j *Judge) judge(ctx context.Context, call tool.Call, guards []guard.Guard)
 	for _, g := range guards {
 		passes = append(passes, run(ctx, g, in))
 	}
+	finish(ctx, guards, passes)
 	return conclude(in.Trace, passes)
+}
+
+// finish lets the guards that wait for the others go on. The passes end with theirs.
+func finish(ctx context.Context, guards []guard.Guard, passes []*guard.Pass) {
+	denies := func(pass *guard.Pass) bool {
+		return slices.ContainsFunc(pass.Findings, func(f guard.Finding) bool { return f.Decision == finding.Deny })
+	}
+	for i, pass := range passes[len(passes)-len(guards):] {
+		if guards[i].Finish == nil {
+			continue
+		}
+		if err := attempt(func() { guards[i].Finish(ctx, pass, slices.ContainsFunc(passes, denies)) }); err != nil {
+			pass.Report(failure(err, true))
+		}
+	}
 }
 
 func (j *Judge) input(call tool.Call) *guard.Input {
@@ -106,7 +133,7 @@ func run(ctx context.Context, g guard.Guard, in *guard.Input) *guard.Pass {
 	}
 	if err != nil {
 		watched := func(c *trace.Command) bool { return g.Watches != nil && g.Watches(c.Program()) }
-		pass.Report(failure(err, len(in.Intents)+len(in.Trace.Gaps) > 0 || slices.ContainsFunc(in.Trace.Commands, watched)))
+		pass.Report(failure(err, g.Finish != nil || len(in.Intents)+len(in.Trace.Gaps) > 0 || slices.ContainsFunc(in.Trace.Commands, watched)))
 	}
 	return pass
 }

@@ -7,13 +7,19 @@ import (
 
 	"curfew/expand/trace"
 	"curfew/internal/safetext"
+	"curfew/policy/action"
 	"curfew/policy/finding"
 )
 
-// A Verdict is the answer to a tool call, with all that led to it. Its lists are
-// never nil. Only the text in Trace is not yet safe to print.
+// A Verdict is the answer to a tool call, with all that led to it. Its lists, but
+// for Actions, are never nil. Only the text in Trace is not yet safe to print.
 type Verdict struct {
 	Decision finding.Decision
+	// Allow is set for a call that passes, where the user has asked that what the
+	// decision service allows skips their own prompts.
+	Allow bool
+	// Actions are what the call does. Only [Judge.Explain] lists them.
+	Actions []action.Action
 	// Findings holds every finding, those of Packages too, the strictest first.
 	Findings []finding.Finding
 	Packages []finding.Package

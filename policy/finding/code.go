@@ -56,6 +56,8 @@ const (
 	ProjectRule   Code = "project-rule"
 	ActionReview  Code = "action-review"
 	ActionBlocked Code = "action-blocked"
+
+	ServiceUnreachable Code = "service-unreachable"
 )
 
 // Notices.

@@ -74,7 +74,7 @@ func (v *explainVerb) run(command *cobra.Command, args []string) error {
 		}
 		call.Command = string(text)
 	}
-	verdict := judge.Call(command.Context(), call)
+	verdict := judge.Explain(command.Context(), call)
 	if v.asJSON {
 		return printJSON(explain.NewDocument(verdict, safetext.Redact), exitOK)
 	}

@@ -87,7 +87,7 @@ func (t tools) checkCommand(ctx context.Context, a checkCommandArguments) (resul
 	if err != nil {
 		return result{}, err
 	}
-	return result{document: explain.NewDocument(t.judge.Call(ctx, call), safetext.Clean)}, nil
+	return result{document: explain.NewDocument(t.judge.Explain(ctx, call), safetext.Clean)}, nil
 }
 
 // inside returns the absolute path of a call's directory, which must lie in the

@@ -31,6 +31,9 @@ type Guard struct {
 	// Run reports its findings to the pass. It runs on every call, so it returns
 	// at once from those that do not concern it.
 	Run func(context.Context, *Pass)
+	// Finish goes on with the pass once every guard has run, for work that must
+	// not be done for a call that is denied. It may be nil.
+	Finish func(ctx context.Context, pass *Pass, denied bool)
 }
 
 // A Pass is one guard's look at one tool call.
@@ -40,6 +43,8 @@ type Pass struct {
 	Findings []Finding
 	Packages []finding.Package
 	Notices  []finding.Notice
+	// Vouched is set when the user has asked that such a call skip their own prompts.
+	Vouched bool
 }
 
 // Report adds a finding. Its text is made safe to print afterwards.
@@ -48,6 +53,8 @@ func (p *Pass) Report(f Finding) { p.Findings = append(p.Findings, f) }
 // Input is what is known about a tool call. No guard changes it.
 type Input struct {
 	Call tool.Call
+	// Rehearsal is set when the call is only being explained, so nothing is stored or used up.
+	Rehearsal bool
 	// Trace is what the call may run. It is empty unless the tool is a shell.
 	Trace *trace.Trace
 	// Intents are the meanings of the trace's package manager commands.

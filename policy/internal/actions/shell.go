@@ -1,0 +1,180 @@
+package actions
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"curfew/expand/trace"
+	"curfew/managers/intent"
+	"curfew/policy/action"
+	"curfew/policy/internal/effects"
+	"curfew/policy/internal/effects/remote"
+	"curfew/policy/internal/guard"
+)
+
+// The estimates for what cannot be counted.
+const (
+	wholeTable = 10_000
+	wholeTree  = 100
+)
+
+// A reading gathers the deeds of one command.
+type reading struct {
+	*guard.Input
+	command *trace.Command
+	deeds   []deed
+}
+
+// ofTrace returns what the commands of a line do.
+func ofTrace(in *guard.Input) (deeds []deed) {
+	launchers := map[*trace.Command]bool{}
+	for _, command := range in.Trace.Commands {
+		launchers[command.Parent] = true
+	}
+	for _, it := range in.Intents {
+		launchers[it.Command] = launchers[it.Command] && it.Op == intent.Run
+	}
+	type place struct {
+		span  trace.Span
+		words string
+	}
+	seen := map[place]bool{}
+	for _, command := range in.Trace.Commands {
+		// A command that may run in several directories still runs only once.
+		at := place{command.Span, trace.Join(command.Args, "\x00").String()}
+		if seen[at] && command.Stdin == nil && len(command.Redirects) == 0 {
+			continue
+		}
+		seen[at] = true
+		r := reading{Input: in, command: command}
+		r.read(launchers[command])
+		deeds = append(deeds, r.deeds...)
+	}
+	if len(in.Trace.Gaps) > 0 { // code that could not be read may change anything
+		deeds = append(deeds, deed{Action: action.Action{Kind: action.Write, Destination: action.Internal, Resource: "shell", Records: 1}})
+	}
+	return deeds
+}
+
+// read classes the command. What a launcher starts is classed by itself.
+func (r *reading) read(launcher bool) {
+	understood := r.readRemote()
+	understood = r.readSQL() || understood
+	r.readFiles()
+	if len(r.deeds) > 0 && (understood || r.deeds[0].Kind == action.Delete) || launcher || len(r.command.Args) == 0 {
+		return
+	}
+	if onlyReads(r.command) {
+		r.add(action.Read, action.Internal, 1)
+	} else {
+		r.add(action.Write, action.Internal, r.limit())
+	}
+}
+
+func (r *reading) add(kind action.Kind, to action.Destination, records int) *deed {
+	a := action.Action{Kind: kind, Destination: to, Resource: "shell", Records: max(records, 1)}
+	r.deeds = append(r.deeds, deed{Action: a, command: r.command})
+	return &r.deeds[len(r.deeds)-1]
+}
+
+func (r *reading) readRemote() (found bool) {
+	all := remote.Of(r.command)
+	for _, effect := range all {
+		records := cmp.Or(effect.Count, r.limit())
+		if effect.Sweeping {
+			records = max(records, wholeTree)
+		}
+		switch effect.Kind {
+		case remote.Fetch:
+			r.add(action.Read, action.ExternalAPI, 1)
+		case remote.Upload:
+			r.add(action.Export, action.ExternalAPI, records)
+		case remote.Mail:
+			r.add(action.Email, action.ExternalEmail, records)
+		case remote.Delete:
+			r.add(action.Delete, action.ExternalAPI, records)
+		case remote.Rewrite:
+			r.add(action.Delete, action.Internal, 1)
+		}
+	}
+	return len(all) > 0
+}
+
+func (r *reading) readSQL() (found bool) {
+	if r.command.Program() == "dropdb" {
+		r.add(action.Delete, action.Internal, wholeTable)
+		return true
+	}
+	statements := effects.SQL(r.Host, r.command)
+	for _, s := range statements {
+		records := int(min(s.Limit, math.MaxInt32))
+		if records == 0 && !s.Where && listed("DELETE UPDATE DROP TRUNCATE", s.Verb) {
+			records = wholeTable
+		}
+		switch {
+		case listed("DELETE DROP TRUNCATE", s.Verb):
+			r.add(action.Delete, action.Internal, records)
+		case listed("SELECT SHOW EXPLAIN DESCRIBE DESC VALUES TABLE USE SET BEGIN COMMIT ROLLBACK", s.Verb):
+			r.add(action.Read, action.Internal, records)
+		default:
+			r.add(action.Write, action.Internal, records)
+		}
+	}
+	return len(statements) > 0
+}
+
+func (r *reading) readFiles() {
+	deleted, sweeps, recursive := 0, false, false
+	var written []trace.Word
+	for _, change := range effects.Files(r.Host, r.command) {
+		switch {
+		case change.Kind == effects.Delete:
+			deleted++
+			recursive = recursive || change.Recursive
+			sweeps = sweeps || change.Recursive || change.Wild || change.Written.Pattern != ""
+		case !isDevice(change.Path):
+			written = append(written, change.Path)
+		}
+	}
+	if sweeps {
+		deleted = max(deleted, wholeTree)
+	}
+	if deleted > 0 {
+		if d := r.add(action.Delete, action.Internal, deleted); recursive {
+			d.hint = "deletes a directory tree"
+		}
+	}
+	if len(written) > 0 {
+		if d := r.add(action.Write, action.Internal, 1); slices.ContainsFunc(written, configures) {
+			d.hint = "writes the configuration of a shell or an agent"
+		}
+	}
+}
+
+// isDevice reports whether what is written to a path is kept nowhere.
+func isDevice(file trace.Word) bool {
+	text := file.String()
+	return listed("/dev/null /dev/stdout /dev/stderr /dev/tty", text) || strings.HasPrefix(text, "/dev/fd/")
+}
+
+func configures(file trace.Word) bool {
+	return configuresAgent(file.String()) || listed(".bashrc .bash_profile .profile .zshrc .zprofile .zshenv config.fish", path.Base(file.String()))
+}
+
+// limit returns the number that an option such as --limit gives, or 0.
+func (r *reading) limit() (records int) {
+	for i, arg := range r.command.Args {
+		name, value, attached := strings.Cut(arg.String(), "=")
+		if !attached && i+1 < len(r.command.Args) {
+			value = r.command.Args[i+1].String()
+		}
+		if n, err := strconv.ParseUint(value, 10, 31); err == nil && listed("--limit -n --count --max --max-items --max-records --batch-size", name) {
+			records = max(records, int(n))
+		}
+	}
+	return records
+}
