@@ -173,7 +173,7 @@ func request(pass *guard.Pass) action.Approval {
 		call = pass.Call.URL
 	}
 	safe := func(text string) string {
-		return safetext.Cut(safetext.Escape(safetext.Redact(masked(text))), maxShown)
+		return safetext.Cut(safetext.Escape(safetext.Redact(Mask(text))), maxShown)
 	}
 	return action.Approval{Project: safe(pass.Policies.Root()), Tool: safe(pass.Call.Name), Call: safe(call), Reason: safe(strings.Join(reasons, " "))}
 }

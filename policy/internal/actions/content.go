@@ -65,8 +65,8 @@ func sensitiveKind(text string) string {
 	return sensitive.Find(text)
 }
 
-// masked returns text without its credentials and sensitive numbers.
-func masked(text string) string { return sensitive.Mask(secrets.Mask(text)) }
+// Mask returns text without its credentials and sensitive numbers.
+func Mask(text string) string { return sensitive.Mask(secrets.Mask(text)) }
 
 // identity is a digest that two calls share only if they are the same call in
 // the same project. It covers what scripts on disk would run, and leaves out

@@ -39,12 +39,12 @@ func Find(text string) string {
 	return ""
 }
 
-// Mask returns a text with each such number replaced by its kind.
+// Mask returns a text with each such number replaced by as many stars.
 func Mask(text string) string {
 	for _, k := range kinds() {
 		text = k.shape.ReplaceAllStringFunc(text, func(match string) string {
 			if k.matches(match) {
-				return "<" + k.name + ">"
+				return strings.Repeat("*", len(match))
 			}
 			return match
 		})

@@ -30,7 +30,7 @@ func TestFind(t *testing.T) {
 
 func TestMaskLeavesTheRest(t *testing.T) {
 	got := Mask("ssn=234-56-7890&order=1234567890123456")
-	if want := "ssn=<a US social security number>&order=1234567890123456"; got != want {
+	if want := "ssn=***********&order=1234567890123456"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
