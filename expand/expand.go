@@ -6,6 +6,7 @@ import (
 	"curfew/expand/host"
 	"curfew/expand/internal/bash"
 	"curfew/expand/internal/cmd"
+	"curfew/expand/internal/powershell"
 	"curfew/expand/internal/walk"
 	"curfew/expand/trace"
 )
@@ -28,11 +29,12 @@ func Run(line string, options Options) *trace.Trace {
 }
 
 func dialectOf(shell trace.Shell) walk.Dialect {
-	if shell == trace.Cmd {
+	switch shell {
+	case trace.Cmd:
 		return cmd.New()
+	case trace.PowerShell:
+		return powershell.Dialect{}
+	default:
+		return bash.Dialect{}
 	}
-	if shell == trace.PowerShell {
-		return nil
-	}
-	return bash.Dialect{}
 }

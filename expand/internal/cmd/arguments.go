@@ -3,6 +3,7 @@ package cmd
 import (
 	"strings"
 
+	"curfew/expand/internal/programs"
 	"curfew/expand/trace"
 )
 
@@ -18,45 +19,9 @@ func (p *process) field(text string, strip bool) trace.Word {
 	return b.Word()
 }
 
-// programArguments splits a command line as Microsoft's C runtime does, and
-// with it Node, Python and PHP.
-func (p *process) programArguments(line string) (args []trace.Word) {
-	for line = strings.TrimLeft(line, blanks); line != ""; line = strings.TrimLeft(line, blanks) {
-		var arg trace.Word
-		arg, line = p.cutArgument(line)
-		args = append(args, arg)
-	}
-	return args
-}
-
-func (p *process) cutArgument(line string) (arg trace.Word, rest string) {
-	var b trace.Builder
-	for quoted := false; ; {
-		stops := `"` + blanks
-		if quoted {
-			stops = `"`
-		}
-		end := strings.IndexAny(line, stops)
-		if end < 0 {
-			end = len(line)
-		}
-		if !strings.HasPrefix(line[end:], `"`) {
-			p.add(&b, line[:end], !quoted)
-			return b.Word(), line[end:]
-		}
-		// Backslashes escape only each other and the quote that follows them.
-		backslashes := end - len(strings.TrimRight(line[:end], `\`))
-		p.add(&b, line[:end-(backslashes+1)/2], !quoted)
-		switch line = line[end+1:]; {
-		case backslashes%2 == 1:
-			b.AddText(`"`)
-		case quoted && strings.HasPrefix(line, `"`):
-			b.AddText(`"`)
-			line = line[1:]
-		default:
-			quoted = !quoted
-		}
-	}
+// programArguments splits a command line as the program that gets it does.
+func (p *process) programArguments(line string) []trace.Word {
+	return programs.SplitWindowsLine(line, p.add)
 }
 
 // builtinArguments splits the arguments of a builtin, in which switches need no

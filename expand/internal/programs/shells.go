@@ -13,6 +13,7 @@ type Shell struct {
 	Script  *trace.Word
 	File    *trace.Word
 	Name    *trace.Word // $0, or nil
+	Dir     *trace.Word // to start in, or nil
 	Args    []trace.Word
 	Options []string // those that are turned on, by their long names
 }
@@ -63,8 +64,7 @@ func readShell(shell trace.Shell, args []trace.Word) *Shell {
 		return readCmd(args[1:])
 	}
 	if shell == trace.PowerShell {
-		script := Joined(args[1:])
-		return &Shell{Shell: shell, Script: &script}
+		return readPowerShell(args)
 	}
 	options, operands := ReadSetOptions(args[1:])
 	start := &Shell{Shell: shell}

@@ -62,12 +62,6 @@ func (st *Step) Record(args []trace.Word, redirects []trace.Redirect) *trace.Com
 	return st.record(command)
 }
 
-// RecordScript adds a script to the trace that the shell runs in its own process.
-func (st *Step) RecordScript(args []trace.Word, redirects []trace.Redirect) {
-	command := st.record(st.describe(args, redirects))
-	st.edit().parent = command
-}
-
 // record adds a command to the trace, and returns the one that stands for it there.
 func (st *Step) record(command *trace.Command) *trace.Command {
 	r := &st.recorder

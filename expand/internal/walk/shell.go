@@ -32,10 +32,13 @@ func (st *Step) StartShell(start programs.Shell) {
 		return
 	}
 	inner := *st
+	if start.Dir != nil {
+		inner.SetDir(st.resolve(*start.Dir))
+	}
 	if start.Script == nil && start.File == nil {
 		inner.Redirect(Stdin, ScriptInput)
 	}
-	st.State = st.After(inner.RunShell(start.Shell, source, Start{Name: start.Name, Args: start.Args, Options: start.Options}))
+	st.State = st.State.After(st.After(inner.RunShell(start.Shell, source, Start{Name: start.Name, Args: start.Args, Options: start.Options})))
 }
 
 // Wrote reports whether the line has written to a file.

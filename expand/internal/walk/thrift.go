@@ -65,7 +65,7 @@ func (st *Step) recall(code *state.Block, args []trace.Word) (outcome Outcome, o
 	for _, key := range state.Changes(&st.Budget, past.before, past.after) {
 		values := again.State.Get(key).Union(past.after.Get(key))
 		switch key.Space {
-		case state.Variable:
+		case state.Variable, state.Scoped:
 			again.Set(key, values.Opened("a value that a function sets", nil)...)
 		case state.Function:
 			again.Set(key, values...)
