@@ -59,7 +59,7 @@ func (s *site) asksAboutMore(reason string) bool {
 // follow returns the command lines that a denial suggests.
 func (s *site) follow(line string) []string {
 	var e explanation
-	check(s.t, json.Unmarshal(s.curfew([]byte(line), "explain", "--json", "-"), &e))
+	check(s.tb, json.Unmarshal(s.curfew([]byte(line), "explain", "--json", "-"), &e))
 	var lines []string
 	pinned, onlyPins := line, true
 	// From the last to the first, so that a replacement moves no other span.

@@ -18,17 +18,17 @@ import (
 
 // A site is a home directory with a project, set up as a group says.
 type site struct {
-	t                  *testing.T
+	tb                 testing.TB
 	group              group
 	home, project, cwd string
 	env                []string
 	placeholders       *strings.Replacer
 }
 
-func newSite(t *testing.T, g group) *site {
+func newSite(tb testing.TB, g group) *site {
 	dir, err := os.MkdirTemp(rig.root, "site") //nolint:usetesting // not under the temporary directory: see TestMain
-	check(t, err)
-	s := &site{t: t, group: g, home: filepath.ToSlash(dir) + "/home"}
+	check(tb, err)
+	s := &site{tb: tb, group: g, home: filepath.ToSlash(dir) + "/home"}
 	s.project = s.home + "/project"
 	s.placeholders = strings.NewReplacer(append(credentials(),
 		"{{project}}", s.project, "{{home}}", s.home, "{{token}}", standin.Token,
@@ -46,7 +46,7 @@ func newSite(t *testing.T, g group) *site {
 		s.env = append(s.env, name+"="+s.fill(value))
 	}
 	s.cwd, err = filepath.EvalSymlinks(filepath.Join(s.project, g.Cwd))
-	check(t, err)
+	check(tb, err)
 	return s
 }
 
@@ -58,24 +58,24 @@ func (s *site) write(files map[string]string) {
 		if rest, ok := strings.CutPrefix(name, "~/"); ok {
 			path = s.home + "/" + rest
 		}
-		check(s.t, os.MkdirAll(filepath.Dir(path), 0o755))
+		check(s.tb, os.MkdirAll(filepath.Dir(path), 0o755))
 		switch text = s.fill(text); {
 		case strings.HasSuffix(name, "/"):
 		case strings.HasPrefix(text, "-> "):
-			check(s.t, os.Symlink(text[len("-> "):], path))
+			check(s.tb, os.Symlink(text[len("-> "):], path))
 		case strings.HasPrefix(text, "#!"):
-			check(s.t, os.WriteFile(path, []byte(text), 0o755))
+			check(s.tb, os.WriteFile(path, []byte(text), 0o755))
 		default:
-			check(s.t, os.WriteFile(path, []byte(text), 0o644))
+			check(s.tb, os.WriteFile(path, []byte(text), 0o644))
 		}
 	}
 }
 
 func (s *site) git(args ...string) {
-	git := exec.Command(realtool.Find(s.t, "git"), args...)
+	git := exec.Command(realtool.Find(s.tb, "git"), args...)
 	git.Dir, git.Env = s.project, s.env
 	if out, err := git.CombinedOutput(); err != nil {
-		s.t.Fatalf("git %q: %v\n%s", args, err, out)
+		s.tb.Fatalf("git %q: %v\n%s", args, err, out)
 	}
 }
 
@@ -90,7 +90,7 @@ func (s *site) curfew(stdin []byte, args ...string) []byte {
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = s.cwd, s.env, bytes.NewReader(stdin), &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		s.t.Fatalf("curfew %q on %.300s: %v\n%s", args, stdin, err, &stderr)
+		s.tb.Fatalf("curfew %q on %.300s: %v\n%s", args, stdin, err, &stderr)
 	}
 	return out
 }
@@ -109,7 +109,7 @@ func (s *site) hook(c testCase) (outcome, string) {
 		"session_id": "s", "cwd": s.cwd, "permission_mode": "default", "hook_event_name": "PreToolUse",
 		"tool_name": c.Tool, "tool_use_id": "toolu_0", "tool_input": s.fillJSON(input),
 	})
-	check(s.t, err)
+	check(s.tb, err)
 	out := s.curfew(event, args...)
 	if len(out) == 0 {
 		return pass, ""
@@ -120,7 +120,7 @@ func (s *site) hook(c testCase) (outcome, string) {
 			PermissionDecisionReason, AdditionalContext string
 		}
 	}
-	check(s.t, json.Unmarshal(out, &answer))
+	check(s.tb, json.Unmarshal(out, &answer))
 	said := answer.HookSpecificOutput
 	return cmp.Or(said.PermissionDecision, warn), cmp.Or(strings.TrimSpace(said.PermissionDecisionReason+"\n"+said.AdditionalContext), string(out))
 }
