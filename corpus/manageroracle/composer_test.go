@@ -37,15 +37,20 @@ func TestComposer(t *testing.T) {
 	}
 	world := standin.Start()
 	defer world.Close()
-	oracle.Run(t, world, oracle.Tool{
+	tool := composerTool(t, program)
+	tool.Generate = g.generate
+	oracle.Run(t, world, tool)
+}
+
+func composerTool(t *testing.T, program string) oracle.Tool {
+	return oracle.Tool{
 		Path: []string{filepath.Dir(program), filepath.Dir(realtool.Find(t, "php")), "/usr/bin", "/bin"},
 		Env:  []string{"COMPOSER_ALLOW_SUPERUSER=1", "COMPOSER_NO_AUDIT=1"},
 		Files: map[string]string{
 			"composer.json": "{}", "sub/composer.json": "{}",
 			"~/.composer/config.json": `{"config":{"secure-http":false},"repositories":{"packagist.org":{"type":"composer","url":"{{world}}/packagist"}}}`,
 		},
-		Generate: g.generate,
-	})
+	}
 }
 
 func TestComposerOptions(t *testing.T) {

@@ -88,15 +88,24 @@ func pythonGrammar(g grammar) grammar {
 
 const pyproject = "[project]\nname = \"app\"\nversion = \"1.0\"\nrequires-python = \">=3.9\"\ndependencies = []\n"
 
-// runPython runs the oracle with the stand-in as each tool's own index.
 func runPython(t *testing.T, g grammar, program string, env ...string) {
 	t.Parallel()
 	world := standin.Start()
 	defer world.Close()
-	oracle.Run(t, world, oracle.Tool{
+	tool := pythonTool(t, program, env...)
+	tool.Generate = pythonGrammar(g).generate
+	oracle.Run(t, world, tool)
+}
+
+// pythonTool makes the stand-in each tool's own index.
+func pythonTool(t *testing.T, program string, env ...string) oracle.Tool {
+	return oracle.Tool{
 		Path: []string{filepath.Dir(program), filepath.Dir(pythonOf(t, program)), "/usr/bin", "/bin"},
 		Env:  append(env, "PYTHON_KEYRING_BACKEND=keyring.backends.null.Keyring"),
 		Files: map[string]string{
+			"list.txt":                  "# pins\n-c pins.txt\nold-lib>=1 \\\n  ; python_version > '3'\nweek-lib  # any\n",
+			"pins.txt":                  "week-lib<1.1\nfresh-lib<2\n",
+			"script.py":                 "# /// script\n# dependencies = ['fresh-lib<2', 'old-lib']\n# ///\n",
 			"empty.txt":                 "",
 			"pyproject.toml":            pyproject + poetrySource,
 			"Pipfile":                   pipfile,
@@ -104,9 +113,8 @@ func runPython(t *testing.T, g grammar, program string, env ...string) {
 			"~/.config/uv/uv.toml":      "index-url = \"" + standInIndex + "\"\npython-downloads = \"never\"\n",
 			"~/.config/pdm/config.toml": "check_update = false\n[pypi]\nurl = \"" + standInIndex + "\"\n",
 		},
-		Generate: pythonGrammar(g).generate,
-		Ignore:   []string{"pypi:pip", "pypi:setuptools", "pypi:wheel"},
-	})
+		Ignore: []string{"pypi:pip", "pypi:setuptools", "pypi:wheel"},
+	}
 }
 
 // pythonOf returns the interpreter that is installed beside a tool.
@@ -156,6 +164,7 @@ func TestPip(t *testing.T) {
 		forms: []form{
 			{"install", "pip ^ install * @ *"}, {"install", "pip install * @ * @"}, {"install", "pip install * * -- @"},
 			{"download", "pip download * @ *"}, {"wheel", "pip ^ wheel * @"},
+			{"install", "pip install * -r list.txt *"}, {"install", "pip install -c pins.txt * @ @"},
 		},
 		never: "isolated require-virtualenv require-hashes global-option install-option build-option no-use-pep517 only-deps group requirements-from-script",
 		values: map[string][]string{
@@ -176,7 +185,8 @@ func TestUV(t *testing.T) {
 			{"add", "uv ^ add * @ *"}, {"add", "uv add * @ * @"}, {"pip install", "uv ^ pip install -t site * @ * @"},
 			{"pip install", "uv pip ^ install --target=site * @"}, {"tool install", "uv tool install * @ *"},
 			{"tool run", "uvx * @ * week-lib"}, {"tool run", "uv tool run * --with @ * @"}, {"tool run", "uvx --from @ * old-lib week-lib"},
-			{"run", "uv run * --with @ * true --with week-lib"},
+			{"run", "uv run * --with @ * true --with week-lib"}, {"run", "uv run * script.py"},
+			{"pip install", "uv pip install -t site * -r list.txt *"}, {"add", "uv add * -r list.txt"},
 		},
 		never: `index no-config config-file isolated offline show-settings allow-python-downloads python-fetch managed-python
 			python-preference generate-shell-completion require-hashes script gui-script module env-file from torch-backend`,

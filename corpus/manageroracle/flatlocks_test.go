@@ -1,0 +1,62 @@
+package manageroracle_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	oracle "curfew/corpus/manageroracle"
+	"curfew/corpus/realtool"
+	"curfew/corpus/standin"
+	"curfew/expand"
+)
+
+// TestFlatLockfiles has each real manager lock carrier-lib, which needs evil-lib
+// through middle-lib, and reads the install that follows.
+func TestFlatLockfiles(t *testing.T) {
+	const (
+		chained = "carrier-lib@1.0.0 carrier-lib>middle-lib>evil-lib@1.0.0 carrier-lib>middle-lib@1.0.0"
+		flat    = "carrier-lib@1.0.0 evil-lib@1.0.0 middle-lib@1.0.0"
+	)
+	always := func(t *testing.T, name string) string { return realtool.Find(t, name) }
+	for _, test := range []struct {
+		find                func(*testing.T, string) string
+		lock, install, want string
+	}{
+		{always, "uv add --no-sync carrier-lib", "uv sync", chained},
+		{func(t *testing.T, _ string) string { return modernPip(t) }, "pip lock carrier-lib", "pip install -r pylock.toml", flat},
+		{optional, "poetry add --lock carrier-lib", "poetry install", chained},
+		{optional, "pdm add --no-sync carrier-lib", "pdm install", chained},
+		{optional, "pipenv lock", "pipenv install", flat},
+		{always, "composer require --no-install --no-audit acme/carrier-lib", "composer install", chained},
+	} {
+		line := oracle.Words(test.lock)
+		t.Run(line.Args[0], func(t *testing.T) {
+			program := test.find(t, line.Args[0])
+			t.Parallel()
+			world := standin.Start()
+			defer world.Close()
+			var tool oracle.Tool
+			if line.Args[0] == "composer" {
+				tool = composerTool(t, program)
+			} else {
+				environment := scratchEnvironment(t, program, "--without-pip")
+				tool = pythonTool(t, program, "VIRTUAL_ENV="+environment, "PDM_PYTHON="+environment+"/bin/python", "LANG=C.UTF-8")
+				tool.Files["Pipfile"] += "carrier-lib = \"*\"\n"
+			}
+			reader := oracle.ReaderAfter(t, world, tool, line)
+			in := reader.Read(expand.Run(test.install, expand.Options{Host: reader.Host, Dir: reader.Dir}))[0]
+			if len(in.Packages) > 0 || len(in.Locks) != 1 || in.Locks[0].Problem != "" {
+				t.Fatalf("%s wants %v and has the lockfiles %v", test.install, in.Packages, in.Locks)
+			}
+			var pins []string
+			for i, pin := range in.Locks[0].Packages {
+				pins = append(pins, strings.ReplaceAll(strings.Join(in.Locks[0].Chain(i), ">"), "acme/", "")+"@"+pin.Version)
+			}
+			slices.Sort(pins)
+			if want := slices.Sorted(strings.FieldsSeq(test.want)); !slices.Equal(pins, want) {
+				t.Errorf("got %v, want %v", pins, want)
+			}
+		})
+	}
+}
