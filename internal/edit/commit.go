@@ -27,7 +27,7 @@ func Commit(files ...*File) error {
 		if !file.Changed() {
 			continue
 		}
-		s, err := stage(file, file.After)
+		s, err := stage(file, file.After, file.Mode)
 		if err != nil {
 			return fmt.Errorf("cannot write %s: %w", file.Path, err)
 		}
@@ -44,7 +44,7 @@ func Commit(files ...*File) error {
 func rollBack(published []staged) error {
 	var errs []error
 	for _, done := range slices.Backward(published) {
-		s, err := stage(done.file, done.file.Before)
+		s, err := stage(done.file, done.file.Before, done.file.oldMode)
 		if err == nil {
 			err = s.publish()
 			s.discard()
@@ -63,7 +63,7 @@ type staged struct {
 	temp   string // "" if the target is to be removed
 }
 
-func stage(file *File, content Content) (staged, error) {
+func stage(file *File, content Content, mode fs.FileMode) (staged, error) {
 	s := staged{file: file, target: destination(file.Path)}
 	if !content.Exists {
 		return s, nil
@@ -73,9 +73,9 @@ func stage(file *File, content Content) (staged, error) {
 		return s, err
 	}
 	s.temp = filepath.Join(dir, "."+name+"."+rand.Text())
-	err := writeDurably(s.temp, file.mark+content.Text, file.Mode)
+	err := writeDurably(s.temp, file.mark+content.Text, mode)
 	if err == nil && file.Before.Exists {
-		err = os.Chmod(s.temp, file.Mode) // the umask is for new files only
+		err = os.Chmod(s.temp, mode) // the umask is for new files only
 	}
 	if err != nil {
 		s.discard()

@@ -32,7 +32,8 @@ type File struct {
 	// Mode is the permissions that the file gets. It starts as those that it has.
 	Mode fs.FileMode
 
-	mark string
+	mark    string
+	oldMode fs.FileMode
 }
 
 // Open reads the file at path, which need not exist.
@@ -49,7 +50,7 @@ func Open(path string) (*File, error) {
 	case info.Size() > maxFileSize:
 		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileSize>>20)
 	default:
-		file.Mode = info.Mode().Perm()
+		file.Mode, file.oldMode = info.Mode().Perm(), info.Mode().Perm()
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -74,7 +75,7 @@ func (f *File) Write(text string) { f.After = Content{Exists: true, Text: text} 
 func (f *File) Delete() { f.After = Content{} }
 
 // Changed reports whether [Commit] has anything to do for the file.
-func (f *File) Changed() bool { return f.Before != f.After }
+func (f *File) Changed() bool { return f.Before != f.After || f.Before.Exists && f.Mode != f.oldMode }
 
 // LineEnd returns the line end that text uses.
 func LineEnd(text string) string {

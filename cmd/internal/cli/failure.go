@@ -20,9 +20,12 @@ const (
 	codeEventUnreadable finding.Code = "hook-event-unreadable"
 	codePolicyExists    finding.Code = "policy-exists"
 	codeCannotWrite     finding.Code = "cannot-write"
+	codeCannotRead      finding.Code = "cannot-read"
 	codeCannotEdit      finding.Code = "cannot-edit"
 	codeHomeMissing     finding.Code = "home-missing"
 	codeNotInstalled    finding.Code = "not-installed"
+	codeKeyMissing      finding.Code = "key-missing"
+	codeNoSuchApproval  finding.Code = "no-such-approval"
 	codeHookFailed      finding.Code = "hook-failed"
 )
 
@@ -77,7 +80,7 @@ func (f *failure) print(asJSON bool) {
 			Errors        []finding.Notice `json:"errors"`
 		}{policy.SchemaVersion, f.errors})
 	default:
-		screen.For(os.Stderr).Notices(f.errors...)
+		screen.For(os.Stderr).Remarks(f.errors...)
 	}
 }
 

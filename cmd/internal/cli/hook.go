@@ -7,12 +7,17 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"curfew/cmd/internal/hook"
+	"curfew/cmd/internal/jobs"
+	"curfew/cmd/internal/log"
 	"curfew/cmd/internal/screen"
+	"curfew/expand/host"
 	"curfew/policy"
+	"curfew/policy/finding"
 	"curfew/policy/tool"
 )
 
@@ -28,6 +33,7 @@ const (
 type hookDoor struct {
 	lookups
 	guards guards
+	jobs   jobs.Choice
 	// fault is what is wrong with the hook's own command line. It must not end in a
 	// usage error, since that exit code would block every call, `ls` included.
 	fault error
@@ -49,6 +55,7 @@ the malware data is refreshed in the background, unless CURFEW_NO_UPDATE is set.
 			return door.run(command.Context())
 		},
 	}
+	registerJobs(command, &door.jobs)
 	door.register(command, "judge calls as if they ran in this `directory`")
 	command.SetFlagErrorFunc(func(command *cobra.Command, fault error) error {
 		door.tolerate(command, args, fault)
@@ -87,30 +94,74 @@ func (d *hookDoor) answer(ctx context.Context, input io.Reader) error {
 	if err != nil {
 		return unreadableEvent(err)
 	}
-	if event.Name == hook.SessionStart && d.guards == everyGuard {
+	event.Call.Dir = absolute(cmp.Or(d.dir, event.Call.Dir))
+	switch {
+	case event.Name == hook.PreToolUse:
+		return d.beforeTool(ctx, event)
+	case d.guards == packageGuard:
+	case event.Name == hook.SessionStart:
 		refreshInBackground(ctx)
-	}
-	if event.Name != hook.PreToolUse || d.guards == packageGuard && event.Call.Kind != tool.Shell && event.Call.Name != "" {
-		return nil
-	}
-	if err := hook.WriteAnswer(os.Stdout, d.verdict(ctx, event)); err != nil {
-		// The answer was an objection, so the call must not go through as if there were none.
-		return fail(exitUsage, codeCannotWrite, errors.New("curfew could not write its answer"), "")
+	default:
+		_ = hook.WriteOutcome(os.Stdout, d.runJobs(ctx, event)) // a job never blocks the work by failing
 	}
 	return nil
 }
 
-func (d *hookDoor) verdict(ctx context.Context, event hook.Event) policy.Verdict {
-	if event.Oversized {
-		return hook.Oversized()
-	}
+func (d *hookDoor) beforeTool(ctx context.Context, event hook.Event) error {
 	call := event.Call
-	call.Dir = absolute(cmp.Or(d.dir, call.Dir))
-	judge := d.tolerantJudge()
-	if d.guards == packageGuard {
-		return judge.Installs(ctx, call)
+	if d.guards == packageGuard && call.Kind != tool.Shell && call.Name != "" {
+		return nil
 	}
-	return judge.Call(ctx, call)
+	var verdict policy.Verdict
+	switch {
+	case event.Oversized:
+		verdict = hook.Oversized()
+	case d.guards == packageGuard:
+		verdict = d.tolerantJudge().Installs(ctx, call)
+	default:
+		verdict = d.tolerantJudge().Call(ctx, call)
+	}
+	if err := hook.WriteAnswer(os.Stdout, verdict); err != nil {
+		// The call must not go through as if there were no objection.
+		return fail(exitUsage, codeCannotWrite, errors.New("curfew could not write its answer"), "")
+	}
+	if verdict.Decision != finding.Pass || verdict.Context() != "" {
+		d.record(call, verdict)
+	}
+	return nil
+}
+
+// record logs a call. A log that cannot be written changes no answer.
+func (d *hookDoor) record(call tool.Call, verdict policy.Verdict) {
+	if state := ownDirs().State; state != "" {
+		_ = log.In(state).Append(log.NewEntry(time.Now(), realDir(d.project(call)), call, verdict))
+	}
+}
+
+func (d *hookDoor) project(call tool.Call) string { return cmp.Or(d.agentProject(), call.Dir) }
+
+func (d *hookDoor) runJobs(ctx context.Context, event hook.Event) jobs.Outcome {
+	h := host.Local()
+	runner := jobs.Runner{
+		Choice: d.jobs, Host: h, Project: h.Clean(d.project(event.Call)), StateDir: ownDirs().State, Session: event.Session, Now: time.Now(),
+	}
+	switch {
+	case event.Name == hook.UserPromptSubmit:
+		runner.StartTurn()
+	case event.Name == hook.PostToolUse && event.Call.Kind == tool.Write:
+		return runner.AfterWrite(ctx, h.Join(h.Clean(event.Call.Dir), event.Call.Path))
+	case event.Name == hook.Stop:
+		return runner.EndTurn(ctx, event.Again)
+	}
+	return jobs.Outcome{}
+}
+
+// registerJobs adds the flags that turn the jobs on.
+func registerJobs(command *cobra.Command, choice *jobs.Choice) {
+	flags := command.Flags()
+	flags.BoolVar(&choice.Format, "format", false, "format each written file with the project's Prettier, gofmt or Ruff")
+	flags.BoolVar(&choice.Typecheck, "typecheck", false, "send the model back when a turn leaves TypeScript errors")
+	flags.BoolVar(&choice.Timer, "timer", false, "show how long each turn took")
 }
 
 // tolerantJudge hands a fault in the flags to the policy, which then has installs ask.

@@ -90,7 +90,7 @@ func (v *updateVerb) run(command *cobra.Command, _ []string) error {
 	if s.Table(result.rows()); len(result.Ecosystems)+len(result.Errors) == 0 {
 		s.Line("There is no data to refresh. `curfew osv update` downloads it.")
 	}
-	screen.For(os.Stderr).Notices(slices.Concat(result.Warnings, result.Errors)...)
+	screen.For(os.Stderr).Remarks(slices.Concat(result.Warnings, result.Errors)...)
 	return exitWith(exitFor(result.Errors))
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"curfew/cmd/internal/screen"
 	"curfew/cmd/internal/setup"
@@ -23,7 +24,8 @@ import (
 )
 
 type setupVerb struct {
-	user, uninstall, dryRun, offline, replace bool
+	user, uninstall, dryRun, offline, vulnify bool
+	options                                   setup.Options
 
 	out     *screen.Screen
 	project string
@@ -42,18 +44,22 @@ current directory, fetches the malware data, and tries the hook.
 Every other setting and comment stays as it is, and a second run changes nothing.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(command *cobra.Command, _ []string) error { return verb.run(command.Context()) },
+		RunE:              verb.run,
 	}
 	flags := command.Flags()
 	flags.BoolVar(&verb.user, "user", false, "use your own settings, which apply in every project")
 	flags.BoolVar(&verb.uninstall, "uninstall", false, "take them out again")
 	flags.BoolVar(&verb.dryRun, "dry-run", false, "show the changes as a diff, and make none")
 	flags.BoolVar(&verb.offline, "offline", false, "do not fetch the malware data")
-	flags.BoolVar(&verb.replace, "replace-depcurfew", false, "replace depcurfew's hook without asking")
+	flags.BoolVar(&verb.options.ReplaceDepcurfew, "replace-depcurfew", false, "replace depcurfew's hook without asking")
+	flags.BoolVar(&verb.vulnify, "vulnify", false, "store a key for Vulnify's decision service, from "+setup.KeyVariable+" or typed")
+	registerJobs(command, &verb.options.Jobs)
+	flags.SortFlags = false
 	return command
 }
 
-func (v *setupVerb) run(ctx context.Context) error {
+func (v *setupVerb) run(command *cobra.Command, _ []string) error {
+	ctx := command.Context()
 	v.out, v.machine = screen.For(os.Stdout), setup.ThisMachine()
 	v.project = absolute(os.Getenv("CLAUDE_PROJECT_DIR"))
 	target := setup.Project(v.project)
@@ -66,7 +72,13 @@ func (v *setupVerb) run(ctx context.Context) error {
 	case v.user:
 		target = setup.User(v.machine.Home, os.Getenv("CLAUDE_CONFIG_DIR"))
 	}
-	plan, err := v.plan(target)
+	if v.vulnify && !v.uninstall {
+		var err error
+		if v.options.ServiceKey, err = readServiceKey(); err != nil {
+			return fail(exitFailed, codeKeyMissing, err, "Set "+setup.KeyVariable+", or run this in a terminal and type the key.")
+		}
+	}
+	plan, err := v.plan(command, target)
 	if err != nil {
 		return fail(exitFailed, codeCannotEdit, err, "Nothing was changed. Mend the file, and run this again.")
 	}
@@ -93,7 +105,7 @@ func (v *setupVerb) run(ctx context.Context) error {
 	return v.conclude(ctx, plan)
 }
 
-func (v *setupVerb) plan(target setup.Target) (*setup.Plan, error) {
+func (v *setupVerb) plan(command *cobra.Command, target setup.Target) (*setup.Plan, error) {
 	plan, err := setup.Open(v.machine, target)
 	if err != nil {
 		return nil, err
@@ -101,10 +113,31 @@ func (v *setupVerb) plan(target setup.Target) (*setup.Plan, error) {
 	if v.uninstall {
 		return plan, plan.Uninstall()
 	}
-	if file := plan.Depcurfew(); file != "" && !v.replace {
-		v.replace = v.offerToReplace(file)
+	if file := plan.Depcurfew(); file != "" && !v.options.ReplaceDepcurfew {
+		v.options.ReplaceDepcurfew = v.offerToReplace(file)
 	}
-	return plan, plan.Install(v.replace)
+	// A job stays as it was unless its flag is given, as in --format=false.
+	chosen, earlier, given := &v.options.Jobs, plan.Jobs(), command.Flags().Changed
+	chosen.Format = chosen.Format || earlier.Format && !given("format")
+	chosen.Typecheck = chosen.Typecheck || earlier.Typecheck && !given("typecheck")
+	chosen.Timer = chosen.Timer || earlier.Timer && !given("timer")
+	return plan, plan.Install(command.Context(), v.options)
+}
+
+func readServiceKey() (string, error) {
+	key := os.Getenv(setup.KeyVariable)
+	if key == "" && screen.IsTerminal(os.Stdin) {
+		fmt.Fprint(os.Stderr, "Vulnify API key (hidden): ")
+		typed, err := term.ReadPassword(int(os.Stdin.Fd()))
+		if fmt.Fprintln(os.Stderr); err != nil {
+			return "", err
+		}
+		key = string(typed)
+	}
+	if key = strings.TrimSpace(key); key == "" {
+		return "", errors.New("no key was given")
+	}
+	return key, nil
 }
 
 func (v *setupVerb) offerToReplace(file string) bool {
@@ -201,12 +234,28 @@ func (v *setupVerb) conclude(ctx context.Context, plan *setup.Plan) error {
 	}
 	if description := judge.Describe(v.project); len(description.Errors) == 0 {
 		v.out.Line()
-		v.out.Table(policyRows(description))
+		v.out.Table(append(policyRows(description), v.extraRows()...))
 	}
 	if warning != "" {
 		warn(warning)
 	}
 	return nil
+}
+
+func (v *setupVerb) extraRows() (table rows) {
+	if v.options.Jobs.Format {
+		table.add("After a write", "the project's formatter")
+	}
+	if v.options.Jobs.Typecheck {
+		table.add("After a turn", "the project's tsc, if TypeScript changed")
+	}
+	if v.options.Jobs.Timer {
+		table.add("After a turn", "the time that it took")
+	}
+	if v.vulnify {
+		table.add("Actions", "decided by Vulnify")
+	}
+	return table
 }
 
 func warn(warnings ...string) {

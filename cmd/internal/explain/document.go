@@ -8,6 +8,7 @@ import (
 	"curfew/expand/trace"
 	"curfew/internal/safetext"
 	"curfew/policy"
+	"curfew/policy/action"
 	"curfew/policy/finding"
 	"curfew/policy/tool"
 )
@@ -39,7 +40,7 @@ type Document struct {
 	Commands      []Command         `json:"commands"`
 	Packages      []finding.Package `json:"packages"`
 	Findings      []finding.Finding `json:"findings"`
-	Actions       []struct{}        `json:"actions"` // no guard reports one
+	Actions       []action.Action   `json:"actions"`
 	Notices       []finding.Notice  `json:"notices"`
 	Errors        []finding.Notice  `json:"errors"`
 }
@@ -63,7 +64,7 @@ func NewDocument(verdict policy.Verdict, show func(string) string) Document {
 		Commands:      []Command{},
 		Packages:      verdict.Packages,
 		Findings:      verdict.Findings,
-		Actions:       []struct{}{},
+		Actions:       append([]action.Action{}, verdict.Actions...),
 		Notices:       verdict.Notices,
 		Errors:        verdict.Errors,
 	}
@@ -80,7 +81,7 @@ func NewDocument(verdict policy.Verdict, show func(string) string) Document {
 func describe(command *trace.Command, show func(string) string) Command {
 	known := func(word trace.Word) *string {
 		if text, ok := word.Known(); ok {
-			return new(show(text))
+			return new(show(policy.Mask(text)))
 		}
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"curfew/cmd/internal/screen"
 	"curfew/expand/trace"
 	"curfew/internal/safetext"
+	"curfew/policy"
 	"curfew/policy/finding"
 )
 
@@ -31,7 +32,7 @@ type row struct {
 
 // printSource shows the command with each finding's span underlined.
 func printSource(s *screen.Screen, command string, findings []finding.Finding) {
-	text := strings.TrimRight(maskCredentials(command[:min(len(command), mostBytes)]), "\r\n")
+	text := strings.TrimRight(maskURLs(policy.Mask(command[:min(len(command), mostBytes)])), "\r\n")
 	digits := len(fmt.Sprint(strings.Count(text, "\n") + 1))
 	gutter := func(number int) string {
 		label := ""
@@ -130,8 +131,8 @@ func fitting(line string, width int) int {
 
 func visible(text string) string { return safetext.Escape(strings.ReplaceAll(text, "\t", tab)) }
 
-// maskCredentials stars out what [safetext.Redact] hides. It keeps the length, so spans stay true.
-func maskCredentials(text string) string {
+// maskURLs stars out what [safetext.Redact] hides. It keeps the length, so spans stay true.
+func maskURLs(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(text) {
 		for word := range strings.SplitAfterSeq(line, " ") {

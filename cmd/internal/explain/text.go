@@ -11,6 +11,7 @@ import (
 	"curfew/expand/trace"
 	"curfew/internal/safetext"
 	"curfew/policy"
+	"curfew/policy/action"
 	"curfew/policy/finding"
 	"curfew/policy/tool"
 )
@@ -30,6 +31,7 @@ func Print(s *screen.Screen, call tool.Call, verdict policy.Verdict) {
 	p.commands(programs(verdict.Trace))
 	p.unknowns(verdict.Trace.Gaps)
 	p.packages(verdict.Packages)
+	p.actions(verdict.Actions)
 	if len(verdict.Notices) > 0 {
 		s.Line()
 		s.Notices(verdict.Notices...)
@@ -80,7 +82,7 @@ func (p *printer) word(word trace.Word) string {
 	// A credential may stand on either side of a hole, so the word is redacted whole.
 	whole := word.String()
 	shown := ""
-	if redacted := safetext.Redact(whole); redacted != whole {
+	if redacted := safetext.Redact(policy.Mask(whole)); redacted != whole {
 		shown = safetext.Cut(safetext.Escape(redacted), longestWord)
 	} else {
 		for text, hole := range word.Pieces() {
@@ -170,6 +172,17 @@ func (p *printer) packages(packages []finding.Package) {
 		p.Heading("Packages")
 		p.Table(rows)
 	}
+}
+
+func (p *printer) actions(actions []action.Action) {
+	if len(actions) == 0 {
+		return
+	}
+	p.Heading("Actions")
+	for _, a := range listed(actions) {
+		p.Prose("  ", safetext.Clean(a.String()))
+	}
+	p.unlisted(len(actions))
 }
 
 func (p *printer) answer(verdict policy.Verdict) {

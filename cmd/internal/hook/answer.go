@@ -4,28 +4,69 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 
+	"curfew/cmd/internal/jobs"
+	"curfew/internal/safetext"
 	"curfew/policy"
 	"curfew/policy/finding"
 )
 
+const (
+	askedPreamble = "curfew put this call to the user. If they refuse, do not reach the same end another way. The reason:\n"
+	maxContext    = 4000
+)
+
+// An answer is one object, written in one write: the client lets a call through on half an answer.
 type answer struct {
-	Output struct {
-		Event    string           `json:"hookEventName"`
-		Decision finding.Decision `json:"permissionDecision,omitzero"`
-		Reason   string           `json:"permissionDecisionReason,omitempty"`
-		Context  string           `json:"additionalContext,omitempty"`
-	} `json:"hookSpecificOutput"`
+	Message  string `json:"systemMessage,omitempty"` // for the user alone
+	Decision string `json:"decision,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	Tool     struct {
+		Event    string `json:"hookEventName"`
+		Decision string `json:"permissionDecision,omitempty"`
+		Reason   string `json:"permissionDecisionReason,omitempty"`
+		Context  string `json:"additionalContext,omitempty"`
+	} `json:"hookSpecificOutput,omitzero"`
 }
 
 // WriteAnswer answers a PreToolUse event. No objection is no output, since
-// "allow" would skip the user's own prompts. Anything else is one object in one
-// write: the client lets a call through on half an answer.
+// "allow" would skip the user's own prompts.
 func WriteAnswer(w io.Writer, verdict policy.Verdict) error {
 	var a answer
-	a.Output.Event, a.Output.Decision = PreToolUse, verdict.Decision
-	a.Output.Reason, a.Output.Context = verdict.Reason(), verdict.Context()
-	if verdict.Decision == finding.Pass && a.Output.Context == "" {
+	a.Tool.Reason, a.Tool.Context = verdict.Reason(), verdict.Context()
+	switch {
+	case verdict.Decision != finding.Pass:
+		a.Tool.Decision = verdict.Decision.String()
+	case verdict.Allow:
+		a.Tool.Decision = "allow"
+	}
+	if verdict.Decision == finding.Ask {
+		// The client shows a question's reason to the user alone.
+		a.Tool.Context = safetext.Cut(strings.TrimSpace(askedPreamble+a.Tool.Reason+"\n"+a.Tool.Context), maxContext)
+	}
+	for _, f := range verdict.Findings {
+		if f.Code == finding.ServiceUnreachable && f.Decision == finding.Pass {
+			a.Message = "curfew: " + f.Message // the user chose to fail open, and has to know when it happens
+		}
+	}
+	if a != (answer{}) {
+		a.Tool.Event = PreToolUse
+	}
+	return a.write(w)
+}
+
+// WriteOutcome answers an event after a tool or a turn.
+func WriteOutcome(w io.Writer, outcome jobs.Outcome) error {
+	a := answer{Message: outcome.Message, Reason: outcome.Block}
+	if outcome.Block != "" {
+		a.Decision = "block"
+	}
+	return a.write(w)
+}
+
+func (a answer) write(w io.Writer) error {
+	if a == (answer{}) {
 		return nil
 	}
 	encoder := json.NewEncoder(w)

@@ -18,8 +18,11 @@ import (
 
 // The events that curfew acts on.
 const (
-	PreToolUse   = "PreToolUse"
-	SessionStart = "SessionStart"
+	SessionStart     = "SessionStart"
+	UserPromptSubmit = "UserPromptSubmit"
+	PreToolUse       = "PreToolUse"
+	PostToolUse      = "PostToolUse"
+	Stop             = "Stop"
 )
 
 // MaxEventSize is the most bytes of an event that are read.
@@ -27,10 +30,13 @@ const MaxEventSize = 16 << 20
 
 // An Event is what the agent tells a hook.
 type Event struct {
-	Name string
-	// Call is set for PreToolUse. Its Dir is as the event has it, and may be "".
+	Name    string
+	Session string
+	// Call is the tool call of PreToolUse or PostToolUse. Every event has its Dir, which may be "".
 	Call tool.Call
-	// Oversized says that the event went on past [MaxEventSize], so that Call has only a name and a kind.
+	// Again is set for a Stop that follows one which a hook blocked.
+	Again bool
+	// Oversized says that the event went on past [MaxEventSize], so that Call has none of its arguments.
 	Oversized bool
 }
 
@@ -58,21 +64,22 @@ func ReadEvent(r io.Reader) (Event, error) {
 }
 
 func translate(fields object, oversized bool) (Event, error) {
-	event := Event{Name: fields["hook_event_name"].Str, Oversized: oversized}
 	name := fields["tool_name"].Str
+	event := Event{
+		Name: fields["hook_event_name"].Str, Session: fields["session_id"].Str, Again: fields["stop_hook_active"].Bool(), Oversized: oversized,
+		Call: tool.Call{Kind: kindOf(name), Name: name, ID: fields["tool_use_id"].Str, Dir: fields["cwd"].Str},
+	}
 	if event.Name == "" && (name != "" || oversized) {
 		event.Name = PreToolUse // in doubt, a tool call is judged
 	}
-	if event.Name != PreToolUse {
-		return event, nil
-	}
-	event.Call = tool.Call{Kind: kindOf(name), Name: name}
 	if oversized {
 		return event, nil
 	}
-	event.Call.ID, event.Call.Dir = fields["tool_use_id"].Str, fields["cwd"].Str
 	event.Call.Input = json.RawMessage(fields["tool_input"].Raw)
-	return event, fill(&event.Call, objectOf(fields["tool_input"]))
+	if err := fill(&event.Call, objectOf(fields["tool_input"])); err != nil && event.Name == PreToolUse {
+		return event, err
+	}
+	return event, nil
 }
 
 func kindOf(name string) tool.Kind {

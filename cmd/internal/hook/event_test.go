@@ -36,7 +36,7 @@ var calls = []struct {
 	{use("WebFetch", `{"url":"https://a.example"}`), tool.Call{Kind: tool.Fetch, URL: "https://a.example"}},
 	{use("mcp__db__run", `{"command":1}`), tool.Call{Kind: tool.MCP}},
 	{use("Read", `null`), tool.Call{}},
-	{`{"hook_event_name":"PostToolUse","tool_name":"Bash"}`, tool.Call{}},
+	{`{"hook_event_name":"PostToolUse","tool_name":"Bash"}`, tool.Call{Kind: tool.Shell}},
 }
 
 func TestReadEvent(t *testing.T) {

@@ -28,8 +28,16 @@ func (s *Screen) Finding(f finding.Finding) {
 	s.fix("    ", f.Fix)
 }
 
-// Notices prints what curfew has to say about its own state.
+// Notices prints the policy's notices, with their remedies in place of the fixes that are worded for the model.
 func (s *Screen) Notices(notices ...finding.Notice) {
+	for _, n := range notices {
+		n.Fix = n.Remedy()
+		s.Remarks(n)
+	}
+}
+
+// Remarks prints notices that are worded for a person.
+func (s *Screen) Remarks(notices ...finding.Notice) {
 	for _, n := range notices {
 		style := Aside
 		switch n.Level {

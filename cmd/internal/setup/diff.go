@@ -29,7 +29,7 @@ func (p Part) Diff(name string) string {
 	return b.String()
 }
 
-// hideValues hides the string values of text that stand in other as well.
+// hideValues hides the string values of text that stand in other as well, and the service's key.
 func hideValues(text, other string) string {
 	const quoted = `"(?:[^"\\\n]|\\.)*"`
 	// A string, with the name before it if it is a member's value, and the colon after it if it is a name.
@@ -41,7 +41,7 @@ func hideValues(text, other string) string {
 	return pattern.ReplaceAllStringFunc(text, func(found string) string {
 		match := pattern.FindStringSubmatch(found)
 		name, value, isName := match[1], match[2], match[3] != ""
-		if isName || !kept[value] || isHarmless(name, value) {
+		if isName || !kept[value] && name != `"`+KeyVariable+`"` || isHarmless(name, value) {
 			return found
 		}
 		return strings.TrimSuffix(found, value) + `"…"`

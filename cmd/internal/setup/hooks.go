@@ -7,17 +7,19 @@ import (
 	"time"
 
 	"curfew/cmd/internal/hook"
+	"curfew/cmd/internal/jobs"
 	"curfew/expand/trace"
 	"curfew/internal/edit"
 	"curfew/policy"
 )
 
 const (
-	preToolUse   = hook.PreToolUse
-	sessionStart = hook.SessionStart
-	// guardedTools are those that run a command or write a file.
-	guardedTools = "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit"
-	// margin is how much longer Claude Code waits than curfew's look-ups may take.
+	writingTools = "Write|Edit|MultiEdit|NotebookEdit"
+	// guardedTools include those that only action rules look at: a rule added later must not need a new set-up.
+	guardedTools = "Bash|PowerShell|Monitor|" + writingTools + "|WebFetch|mcp__.*"
+	// longestReview is how long the hook may wait for a person at the decision service.
+	longestReview = 130 * time.Second
+	// margin is how much longer Claude Code waits than curfew's work may take.
 	margin = 20 * time.Second
 )
 
@@ -45,24 +47,87 @@ type registration struct {
 	siblings int
 }
 
-// addHooks registers the hook for each event in place of the handlers that it replaces, whose flags it takes over.
-func (p *Plan) addHooks(doc *edit.JSON, replaced func(handler) bool) error {
-	earlier, err := registered(doc, preToolUse, replaced)
+// A need is one event's hook, which setup takes out when it is not wanted.
+type need struct {
+	event, matcher string
+	wanted         bool
+	flags          []string
+	work           time.Duration // the most that curfew may take
+}
+
+// addHooks registers the hook for the events that it needs. It takes over the flags of the handlers that it replaces.
+func (p *Plan) addHooks(doc *edit.JSON, o Options, replaced func(handler) bool) error {
+	earlier, err := registered(doc, hook.PreToolUse, replaced)
 	if err != nil {
 		return err
 	}
-	var flags []string
+	guard := need{event: hook.PreToolUse, matcher: guardedTools, wanted: true}
 	if len(earlier) > 0 {
-		flags = earlier[0].flags()
+		guard.flags = earlier[0].flags()
 	}
-	p.hook = p.launch(append([]string{"hook"}, flags...))
-	p.hook.Timeout, p.hook.OnFailure = (lookupTimeout(flags) + margin).Round(time.Second).Seconds(), "block"
-	if err := register(doc, preToolUse, guardedTools, p.hook, replaced); err != nil {
-		return err
+	if guard.work = lookupTimeout(guard.flags); o.ServiceKey != "" {
+		guard.work += longestReview
 	}
-	atStart := p.launch([]string{"hook"})
-	atStart.Timeout = margin.Seconds()
-	return register(doc, sessionStart, "", atStart, p.isCurfew)
+	var jobFlags []string
+	if o.Jobs.Format {
+		jobFlags = append(jobFlags, "--format")
+	}
+	if o.Jobs.Typecheck {
+		jobFlags = append(jobFlags, "--typecheck")
+	}
+	if o.Jobs.Timer {
+		jobFlags = append(jobFlags, "--timer")
+	}
+	for _, n := range []need{
+		guard,
+		{hook.SessionStart, "", true, nil, 0},
+		{hook.UserPromptSubmit, "", o.Jobs.Typecheck || o.Jobs.Timer, jobFlags, 0},
+		{hook.PostToolUse, writingTools, o.Jobs.Format || o.Jobs.Typecheck, jobFlags, jobs.FormatTimeout},
+		{hook.Stop, "", o.Jobs.Typecheck || o.Jobs.Timer, jobFlags, jobs.TypecheckTimeout},
+	} {
+		if err := p.provide(doc, n, replaced); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) provide(doc *edit.JSON, n need, replaced func(handler) bool) error {
+	if !n.wanted {
+		return unregister(doc, n.event, p.isCurfew)
+	}
+	h := p.launch(n.event, append([]string{"hook"}, n.flags...))
+	h.Timeout = (n.work + margin).Round(time.Second).Seconds()
+	if n.event == hook.PreToolUse {
+		h.OnFailure = "block"
+		p.hook = h
+	}
+	return register(doc, n.event, n.matcher, h, replaced)
+}
+
+func events() []string {
+	return []string{hook.PreToolUse, hook.SessionStart, hook.UserPromptSubmit, hook.PostToolUse, hook.Stop}
+}
+
+// Jobs returns the jobs that an earlier set-up turned on.
+func (p *Plan) Jobs() jobs.Choice {
+	var words []string
+	for _, event := range events() {
+		for _, r := range handlersIn(p.settings, event, p.isCurfew) {
+			words = append(words, r.words()...)
+		}
+	}
+	return jobs.Choice{
+		Format: slices.Contains(words, "--format"), Typecheck: slices.Contains(words, "--typecheck"), Timer: slices.Contains(words, "--timer"),
+	}
+}
+
+// handlersIn returns none for a file whose hooks cannot be read, which [Plan.Install] reports.
+func handlersIn(file *edit.File, event string, match func(handler) bool) (found []registration) {
+	if doc, err := edit.ParseJSON(file.After.Text); err == nil {
+		found, _ = registered(doc, event, match)
+	}
+	return found
 }
 
 func register(doc *edit.JSON, event, matcher string, wanted handler, replaced func(handler) bool) error {

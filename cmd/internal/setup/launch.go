@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"curfew/cmd/internal/hook"
 	"curfew/internal/edit"
 )
 
@@ -31,8 +32,8 @@ const (
 	notInstalled = "curfew is not installed, and this Claude Code set-up needs it. In a terminal, run: "
 )
 
-// launcher returns the line of sh that runs curfew with args, or says how to install it.
-func launcher(isDependency bool, args ...string) string {
+// launcher returns the line of sh that runs curfew with args, or says how to install it and exits with ifMissing.
+func launcher(isDependency bool, ifMissing int, args ...string) string {
 	places, advice := `"$HOME/`+linkInHome+`"`, "go install ./cmd/curfew (in a clone of curfew), then curfew setup"
 	if isDependency {
 		places = `"$CLAUDE_PROJECT_DIR"/` + nativeInProject + " " + places + ` "$CLAUDE_PROJECT_DIR/` + scriptInProject + `"`
@@ -42,8 +43,8 @@ func launcher(isDependency bool, args ...string) string {
 	for i, arg := range args {
 		words[i] = quote(arg)
 	}
-	return fmt.Sprintf(`%s%s curfew; do command -v "$c" >/dev/null && exec "$c" %s; done; echo '%s' >&2; exit 2`,
-		launcherStart, places, strings.Join(words, " "), notInstalled+advice)
+	return fmt.Sprintf(`%s%s curfew; do command -v "$c" >/dev/null && exec "$c" %s; done; echo '%s' >&2; exit %d`,
+		launcherStart, places, strings.Join(words, " "), notInstalled+advice, ifMissing)
 }
 
 // quote makes one word of an argument. Only the variable that Claude Code fills into arguments is expanded.
@@ -62,15 +63,25 @@ func (p *Plan) isDependency() bool {
 	return err == nil
 }
 
-// launch returns the handler that starts curfew with args.
-func (p *Plan) launch(args []string) handler {
+// The exit codes of a hook that cannot do its work. Either shows its message.
+const (
+	exitWarn  = 1
+	exitBlock = 2
+)
+
+// launch returns the handler that starts curfew with args for an event.
+func (p *Plan) launch(event string, args []string) handler {
+	ifMissing := exitWarn // blocking would swallow a prompt, or keep a turn from ending
+	if event == hook.PreToolUse || event == hook.SessionStart {
+		ifMissing = exitBlock
+	}
 	switch {
 	case p.target.project == "":
 		return handler{Type: "command", Command: cmp.Or(p.machine.Binary, "curfew"), Args: args}
 	case p.machine.Shell == "":
 		return handler{Type: "command", Command: "curfew", Args: args}
 	default:
-		return handler{Type: "command", Command: launcher(p.isDependency(), args...)}
+		return handler{Type: "command", Command: launcher(p.isDependency(), ifMissing, args...)}
 	}
 }
 
@@ -135,7 +146,7 @@ func (p *Plan) addServer(doc *edit.JSON) error {
 	case p.isDependency():
 		entry.Command, entry.Args = "node", append([]string{"${CLAUDE_PROJECT_DIR:-.}/" + scriptInProject}, args...)
 	case !p.machine.OnPath && p.machine.Shell != "":
-		entry.Command, entry.Args = "sh", []string{"-c", launcher(false, append([]string{"mcp"}, p.hook.flags()...)...)}
+		entry.Command, entry.Args = "sh", []string{"-c", launcher(false, exitBlock, append([]string{"mcp"}, p.hook.flags()...)...)}
 	}
 	return doc.Set(serverPath(), entry)
 }

@@ -29,7 +29,7 @@ func TestPluginMatchesSetup(t *testing.T) {
 
 	plan, err := Open(Machine{Shell: "sh"}, Project(t.TempDir()))
 	must(t, err)
-	must(t, plan.Install(false))
+	must(t, plan.Install(t.Context(), Options{}))
 	want := plugin{Version: version.Number}
 	must(t, json.Unmarshal([]byte(plan.settings.After.Text), &want))
 	must(t, json.Unmarshal([]byte(plan.servers.After.Text), &want))

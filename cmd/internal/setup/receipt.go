@@ -22,6 +22,8 @@ type receipt struct {
 	Files   map[string]edit.Undo `json:"files"`
 	// Dirs are those that were there and empty before, and so stay.
 	Dirs []string `json:"dirs"`
+	// StoredKey says that the service's key is setup's to take out.
+	StoredKey bool `json:"storedKey,omitempty"`
 
 	file *edit.File // nil if there is no place for it
 }

@@ -4,11 +4,14 @@ package setup
 
 import (
 	"cmp"
+	"context"
 	_ "embed" // the skill
 	"fmt"
 	"path/filepath"
 	"strings"
 
+	"curfew/cmd/internal/hook"
+	"curfew/cmd/internal/jobs"
 	"curfew/internal/edit"
 )
 
@@ -49,6 +52,7 @@ type Plan struct {
 
 	settings, servers, skill *edit.File
 	local                    *edit.File // a project's personal settings, where depcurfew's hook may stand
+	ignore                   *edit.File // keeps those out of git
 	hook                     handler    // as Install leaves it
 
 	// Warnings say what would keep the set-up from working.
@@ -72,8 +76,11 @@ func Open(machine Machine, target Target) (*Plan, error) {
 		if !p.servers.Before.Exists {
 			p.servers.Mode = 0o600 // Claude Code goes on to keep account details in it
 		}
-	} else if p.local, err = openSettings(filepath.Join(target.dir, "settings.local.json")); err != nil {
+	} else if p.local, err = openSettings(filepath.Join(target.dir, localSettings)); err != nil {
 		p.Warnings = append(p.Warnings, err.Error()) // setup does not need this file
+	}
+	if target.project != "" {
+		p.ignore, _ = edit.Open(filepath.Join(target.dir, ".gitignore")) // storeKey alone needs it, and says so
 	}
 	p.receipt = readReceipt(machine.StateDir, target)
 	return p, nil
@@ -113,7 +120,10 @@ func change(file *edit.File, apply func(*edit.JSON) error) error {
 func (p *Plan) Parts() []Part {
 	parts := []Part{{p.settings, "hook"}, {p.servers, "MCP server"}, {p.skill, "skill"}}
 	if p.local != nil && p.local.Changed() {
-		parts = append(parts, Part{p.local, "depcurfew's hook"})
+		parts = append(parts, Part{p.local, "your own settings"})
+	}
+	if p.ignore != nil && p.ignore.Changed() {
+		parts = append(parts, Part{p.ignore, "kept out of git"})
 	}
 	return parts
 }
@@ -127,28 +137,35 @@ func (p *Plan) hookFiles() []*edit.File {
 }
 
 // Depcurfew returns a file that registers depcurfew's hook, or "".
-func (p *Plan) Depcurfew() (path string) {
+func (p *Plan) Depcurfew() string {
 	for _, file := range p.hookFiles() {
-		// Install reports a file whose hooks cannot be read.
-		_ = change(file, func(doc *edit.JSON) error {
-			found, err := registered(doc, preToolUse, handler.isDepcurfew)
-			if len(found) > 0 {
-				path = cmp.Or(path, file.Path)
-			}
-			return err
-		})
+		if len(handlersIn(file, hook.PreToolUse, handler.isDepcurfew)) > 0 {
+			return file.Path
+		}
 	}
-	return path
+	return ""
+}
+
+// Options say what is to be installed.
+type Options struct {
+	ReplaceDepcurfew bool
+	Jobs             jobs.Choice
+	ServiceKey       string // for the decision service, or ""
 }
 
 // Install plans the hook, the server and the skill, or the upgrade of earlier ones.
-func (p *Plan) Install(replaceDepcurfew bool) error {
-	replaced := func(h handler) bool { return p.isCurfew(h) || replaceDepcurfew && h.isDepcurfew() }
-	if err := change(p.settings, func(doc *edit.JSON) error { return p.addHooks(doc, replaced) }); err != nil {
+func (p *Plan) Install(ctx context.Context, o Options) error {
+	replaced := func(h handler) bool { return p.isCurfew(h) || o.ReplaceDepcurfew && h.isDepcurfew() }
+	if err := change(p.settings, func(doc *edit.JSON) error { return p.addHooks(doc, o, replaced) }); err != nil {
 		return err
 	}
-	if replaceDepcurfew && p.local != nil {
-		if err := change(p.local, func(doc *edit.JSON) error { return unregister(doc, preToolUse, handler.isDepcurfew) }); err != nil {
+	if o.ReplaceDepcurfew && p.local != nil {
+		if err := change(p.local, func(doc *edit.JSON) error { return unregister(doc, hook.PreToolUse, handler.isDepcurfew) }); err != nil {
+			return err
+		}
+	}
+	if o.ServiceKey != "" {
+		if err := p.storeKey(ctx, o.ServiceKey); err != nil {
 			return err
 		}
 	}
@@ -178,10 +195,13 @@ func (p *Plan) Uninstall() error {
 	for _, file := range append(p.hookFiles(), p.servers, p.skill) {
 		file.After = p.receipt.original(file)
 	}
+	if err := p.removeKey(); err != nil {
+		return err
+	}
 	if p.ownsSkill() {
 		p.skill.Delete()
 	}
-	for _, event := range []string{preToolUse, sessionStart} {
+	for _, event := range events() {
 		if err := change(p.settings, func(doc *edit.JSON) error { return unregister(doc, event, p.isCurfew) }); err != nil {
 			return err
 		}

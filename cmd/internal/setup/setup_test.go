@@ -5,13 +5,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"curfew/cmd/internal/hook"
+	"curfew/cmd/internal/jobs"
 	"curfew/corpus/realtool"
-	"curfew/internal/edit"
 )
 
 const (
@@ -45,10 +47,11 @@ type site struct {
 	*testing.T
 	dir     string
 	machine Machine
+	options Options
 }
 
 func newSite(t *testing.T, content files) site {
-	s := site{t, t.TempDir(), Machine{Home: t.TempDir(), StateDir: t.TempDir(), Shell: "sh", OnPath: true}}
+	s := site{t, t.TempDir(), Machine{Home: t.TempDir(), StateDir: t.TempDir(), Shell: "sh", OnPath: true}, Options{ReplaceDepcurfew: true}}
 	s.write(content)
 	return s
 }
@@ -84,7 +87,7 @@ func (s site) open() *Plan {
 
 func (s site) install() {
 	plan := s.open()
-	must(s.T, plan.Install(true))
+	must(s.T, plan.Install(s.Context(), s.options))
 	must(s.T, plan.Commit())
 }
 
@@ -103,11 +106,7 @@ func (s site) want(what string, want files) {
 
 // hooks returns every handler of PreToolUse.
 func (s site) hooks() []registration {
-	doc, err := edit.ParseJSON(s.open().settings.Before.Text)
-	must(s.T, err)
-	found, err := registered(doc, preToolUse, func(handler) bool { return true })
-	must(s.T, err)
-	return found
+	return handlersIn(s.open().settings, hook.PreToolUse, func(handler) bool { return true })
 }
 
 func TestUninstallGivesTheFilesBack(t *testing.T) {
@@ -160,7 +159,7 @@ func TestReplacesDepcurfewWithItsFlags(t *testing.T) {
 	}
 	s.install()
 	hooks := s.hooks()
-	if len(hooks) != 2 || hooks[0].Command != "./lint" || hooks[1].Command != launcher(false, "hook", "--registry", "https://npm.acme.example/", "--osv") {
+	if len(hooks) != 2 || hooks[0].Command != "./lint" || hooks[1].Command != launcher(false, exitBlock, "hook", "--registry", "https://npm.acme.example/", "--osv") {
 		t.Errorf("hooks are %+v", hooks)
 	}
 	if servers := s.read()[".mcp.json"]; !strings.Contains(servers, "https://npm.acme.example/") {
@@ -176,6 +175,74 @@ func TestUpgradesAHookWrittenByHand(t *testing.T) {
 	}
 }
 
+func TestJobsComeAndGo(t *testing.T) {
+	s := newSite(t, nil)
+	s.install()
+	plain := s.read()
+	for _, tc := range []struct {
+		choice jobs.Choice
+		events string
+	}{
+		{jobs.Choice{Format: true}, "PreToolUse SessionStart PostToolUse"},
+		{jobs.Choice{Timer: true}, "PreToolUse SessionStart UserPromptSubmit Stop"},
+		{jobs.Choice{Typecheck: true}, "PreToolUse SessionStart UserPromptSubmit PostToolUse Stop"},
+		{jobs.Choice{}, "PreToolUse SessionStart"},
+	} {
+		s.options.Jobs = tc.choice
+		s.install()
+		plan := s.open()
+		var got []string
+		for _, event := range events() {
+			for range handlersIn(plan.settings, event, plan.isCurfew) {
+				got = append(got, event)
+			}
+		}
+		if strings.Join(got, " ") != tc.events || plan.Jobs() != tc.choice {
+			t.Errorf("%+v gave %+v on %v, want %s", tc.choice, plan.Jobs(), got, tc.events)
+		}
+	}
+	s.want("with every job off again", plain)
+}
+
+func TestServiceKeyStaysPrivate(t *testing.T) {
+	const local = ".claude/" + localSettings
+	s := newSite(t, files{local: `{"env": {"A": "1"}}`})
+	git := func(args ...string) error {
+		return exec.Command(realtool.Find(t, "git"), append([]string{"-C", s.dir}, args...)...).Run()
+	}
+	must(t, git("init"))
+	must(t, git("config", "core.excludesFile", os.DevNull))
+	s.options.ServiceKey = "hunter2"
+
+	must(t, git("add", local))
+	if err := s.open().Install(t.Context(), s.options); err == nil || !strings.Contains(err.Error(), "git tracks") {
+		t.Errorf("with the file in git: got %v, want a refusal", err)
+	}
+	must(t, git("rm", "--cached", local))
+
+	before, plan := s.read(), s.open()
+	must(t, plan.Install(t.Context(), s.options))
+	for _, part := range plan.Parts() {
+		if diff := part.Diff("f"); strings.Contains(diff, "hunter2") {
+			t.Errorf("the diff shows the key:\n%s", diff)
+		}
+	}
+	must(t, plan.Commit())
+	for name, text := range s.read() {
+		if strings.Contains(text, "hunter2") != (name == local) {
+			t.Errorf("%s holds %q", name, text)
+		}
+	}
+	if mode := s.open().local.Mode; git("check-ignore", local) != nil || runtime.GOOS != "windows" && mode != 0o600 {
+		t.Errorf("git does not ignore the file, or its mode is %v", mode)
+	}
+
+	s.write(files{local: s.read()[local] + "\n"})
+	s.uninstall()
+	before[local] += "\n"
+	s.want("after uninstalling", before)
+}
+
 func TestRefusesWhatItCannotEdit(t *testing.T) {
 	for want, content := range map[string]files{
 		"settings.json: not valid JSON at line 2": {settingsFile: "{\n\"a\" 1}"},
@@ -185,7 +252,7 @@ func TestRefusesWhatItCannotEdit(t *testing.T) {
 		s := newSite(t, content)
 		plan, err := Open(s.machine, Project(s.dir))
 		if err == nil {
-			err = plan.Install(false)
+			err = plan.Install(t.Context(), Options{})
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -196,7 +263,7 @@ func TestRefusesWhatItCannotEdit(t *testing.T) {
 func TestDiffShowsNoOtherValue(t *testing.T) {
 	s := newSite(t, files{".mcp.json": `{"mcpServers":{"db":{"args":["--key","hunter1"],"env":{"A":"hunter2"}}},"k":"hunter3"}`})
 	plan := s.open()
-	must(t, plan.Install(false))
+	must(t, plan.Install(t.Context(), Options{}))
 	if diff := plan.Parts()[1].Diff("f"); strings.Contains(diff, "hunter") || !strings.Contains(diff, `"curfew":{"type":"stdio","command":"curfew"`) {
 		t.Errorf("the diff is\n%s", diff)
 	}
@@ -216,7 +283,7 @@ func TestLauncher(t *testing.T) {
 		{"node_modules/@curfew/linux-x64/bin/curfew", "node_modules/@curfew/linux-x64/bin/curfew" + args + s.dir + "/web|"},
 	} {
 		s.write(files{step.place: stub(step.place)})
-		command := exec.Command(sh, "-c", launcher(true, "hook", "it's $(a) b", "${CLAUDE_PROJECT_DIR}/web"))
+		command := exec.Command(sh, "-c", launcher(true, exitBlock, "hook", "it's $(a) b", "${CLAUDE_PROJECT_DIR}/web"))
 		command.Env = []string{"HOME=" + s.dir, "CLAUDE_PROJECT_DIR=" + s.dir, "PATH=" + s.dir + "/bin"}
 		output, _ := command.CombinedOutput()
 		if blocked := command.ProcessState.ExitCode() == 2; !strings.HasPrefix(string(output), step.want) || blocked != (step.place == "nothing/") {
