@@ -19,7 +19,7 @@ type CmdFor struct {
 	Span
 	Switches string  // their letters, in lower case
 	Options  []*Word // the options of /f, or the directory of /r
-	Variable rune
+	Variable string  // one character
 	Set      []*Word
 	Body     Command
 }

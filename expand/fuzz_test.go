@@ -45,25 +45,31 @@ func FuzzRun(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string, shell uint8) {
 		dialect := []trace.Shell{trace.Bash, trace.POSIX, trace.AnySh, trace.Zsh}[shell%4]
-		result := runBare(line, dialect)
-		within := func(what string, span trace.Span) {
-			if span.Start < 0 || span.Start > span.End || span.End > len(line) {
-				t.Fatalf("%s covers %v of %d bytes", what, span, len(line))
-			}
-		}
-		for _, command := range result.Commands {
-			within("a command", command.Span)
-			for _, arg := range command.Args {
-				within("a word", arg.Span)
-			}
-		}
-		for _, gap := range result.Gaps {
-			if within("a gap", gap.Span); gap.Cause == "" {
-				t.Fatal("a gap has no cause")
-			}
-		}
-		if again := runBare(line, dialect); len(again.Commands) != len(result.Commands) || len(again.Gaps) != len(result.Gaps) {
-			t.Fatal("a second reading differs")
-		}
+		checkTrace(t, line, func() *trace.Trace { return runBare(line, dialect) })
 	})
+}
+
+// checkTrace checks what holds for the reading of any line.
+func checkTrace(t *testing.T, line string, read func() *trace.Trace) {
+	t.Helper()
+	result := read()
+	within := func(what string, span trace.Span) {
+		if span.Start < 0 || span.Start > span.End || span.End > len(line) {
+			t.Fatalf("%s covers %v of %d bytes", what, span, len(line))
+		}
+	}
+	for _, command := range result.Commands {
+		within("a command", command.Span)
+		for _, arg := range command.Args {
+			within("a word", arg.Span)
+		}
+	}
+	for _, gap := range result.Gaps {
+		if within("a gap", gap.Span); gap.Cause == "" {
+			t.Fatal("a gap has no cause")
+		}
+	}
+	if again := read(); len(again.Commands) != len(result.Commands) || len(again.Gaps) != len(result.Gaps) {
+		t.Fatal("a second reading differs")
+	}
 }

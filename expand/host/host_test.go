@@ -20,6 +20,20 @@ func ExampleHost_Join() {
 	// D:/work
 }
 
+func TestSpellingsOfADrive(t *testing.T) {
+	for name, want := range map[string]string{
+		`\\?\c:\a`: "C:/a", "/c/a/": "C:/a", "/d": "D:/", "/mnt/c/a": "C:/a", "/cygdrive/c/a": "C:/a",
+		`\\?\UNC\host\share`: "//host/share", "/tmp/a": "/tmp/a", "c/a": "c/a",
+	} {
+		if got := (host.Host{OS: "windows"}).Clean(name); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+	if got := (host.Host{OS: "linux"}).Clean("/mnt/c/a"); got != "/mnt/c/a" {
+		t.Errorf("on Linux: got %s", got)
+	}
+}
+
 func TestUpwardEndsAtTheRoot(t *testing.T) {
 	for dir, want := range map[string][]string{"/a/b": {"/a/b", "/a", "/"}, "C:/a": {"C:/a", "C:/"}, "/": {"/"}} {
 		if got := slices.Collect(host.Upward(dir)); !slices.Equal(got, want) {

@@ -12,7 +12,7 @@ func (h Host) Clean(name string) string {
 		return ""
 	}
 	if h.Windows() {
-		name = strings.ReplaceAll(name, `\`, "/")
+		name = withDrive(strings.ReplaceAll(name, `\`, "/"))
 		if rest, ok := strings.CutPrefix(name, "//"); ok {
 			return "//" + path.Clean(rest) // a network share
 		}
@@ -20,6 +20,28 @@ func (h Host) Clean(name string) string {
 	drive, rest := cutDrive(name)
 	return drive + path.Clean(rest)
 }
+
+// withDrive turns the other spellings of a drive into "C:/": //?/C:/, Git Bash's
+// /c/, WSL's /mnt/c/ and Cygwin's /cygdrive/c/.
+func withDrive(name string) string {
+	if rest, ok := strings.CutPrefix(name, "//?/"); ok {
+		if share, ok := strings.CutPrefix(rest, "UNC/"); ok {
+			return "//" + share
+		}
+		if drive, _ := cutDrive(rest); drive != "" {
+			return rest
+		}
+	}
+	for _, mount := range [...]string{"/", "/mnt/", "/cygdrive/"} {
+		rest, ok := strings.CutPrefix(name, mount)
+		if letter, below, _ := strings.Cut(rest, "/"); ok && len(letter) == 1 && isLetter(letter[0]) {
+			return letter + ":/" + below
+		}
+	}
+	return name
+}
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // Join returns where name leads from the directory dir, without following
 // symlinks. An absolute name stands alone.
@@ -69,7 +91,7 @@ func (h Host) Within(dir, name string) bool {
 // cutDrive splits "C:/x" into "C:" and "/x". Drives count on every host, so
 // that a Windows command gets the same answer everywhere.
 func cutDrive(name string) (drive, rest string) {
-	if len(name) > 2 && name[1:3] == ":/" && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z' {
+	if len(name) > 2 && name[1:3] == ":/" && isLetter(name[0]) {
 		return strings.ToUpper(name[:2]), name[2:]
 	}
 	return "", name

@@ -84,6 +84,12 @@ func (c *Command) Parameter(names ...string) (values []Word, given bool) {
 	return values, given
 }
 
+// Backslashes reports whether the command's paths may be written with
+// backslashes whatever the host, because a shell of Windows leads to it.
+func (c *Command) Backslashes() bool {
+	return c.Shell.Backslashes() || c.Parent != nil && c.Parent.Backslashes()
+}
+
 // Via returns the programs that start the command, outermost first.
 func (c *Command) Via() []string {
 	var names []string

@@ -81,6 +81,10 @@ func (sh *shell) lookup(name string, span trace.Span) state.Value {
 		if text := sh.Host.Getenv(name); text != "" {
 			return state.TextOf(trace.Text(text))
 		}
+		// Git Bash makes HOME of USERPROFILE.
+		if home := sh.Host.Home(); name == "HOME" && home != "" {
+			return state.TextOf(trace.Text(home))
+		}
 	case "PWD":
 		return state.TextOf(sh.LogicalDir())
 	case "0":

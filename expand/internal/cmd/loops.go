@@ -47,7 +47,7 @@ func (sh *shell) round(c *ast.CmdFor, r row) walk.Round {
 	inner := sh.place
 	inner.loop, inner.hidden = sh.loop.over(sh.hidden), nil
 	for i, value := range r.values {
-		inner.loop = &binding{inner.loop, c.Variable + rune(i), value}
+		inner.loop = &binding{inner.loop, []rune(c.Variable)[0] + rune(i), value}
 	}
 	once := func(f *walk.Frame, s *state.State) walk.Outcome { return f.Speaking(inner).Walk(s, c.Body) }
 	if !r.many {

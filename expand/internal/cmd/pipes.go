@@ -113,6 +113,6 @@ func (w *writer) forLoop(c *ast.CmdFor) {
 	for _, letter := range c.Switches {
 		w.write(" /", string(letter))
 	}
-	w.write(joined(c.Options, spaced), " %", string(c.Variable), " in (", joined(c.Set, spaced), ") do ")
+	w.write(joined(c.Options, spaced), " %", c.Variable, " in (", joined(c.Set, spaced), ") do ")
 	w.command(c.Body)
 }

@@ -2,7 +2,6 @@ package state
 
 import (
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ type Files struct {
 // Resolve returns the key of a path, with its symlinks followed as far as it exists.
 func (f Files) Resolve(name string) string {
 	for range maxLinks {
-		name = f.resolveOnDisk(name)
+		name = f.asWritten(f.resolveOnDisk(name))
 		link, target := f.writtenLink(name)
 		if link == "" {
 			break
@@ -36,7 +35,25 @@ func (f Files) Resolve(name string) string {
 func (f Files) resolveOnDisk(name string) string {
 	for dir := range host.Upward(name) {
 		if resolved, err := f.Disk.RealPath(dir); err == nil {
-			return path.Join(resolved, name[len(dir):])
+			if dir == name {
+				return resolved
+			}
+			return strings.TrimSuffix(resolved, "/") + "/" + strings.TrimPrefix(name[len(dir):], "/")
+		}
+	}
+	return name
+}
+
+// asWritten gives a path on a drive, where case does not count, the spelling
+// under which the line has written it or a directory above it.
+func (f Files) asWritten(name string) string {
+	const root = len("C:/")
+	if len(name) <= root || name[1:root] != ":/" || f.State.Get(Key{File, name}) != nil {
+		return name
+	}
+	for written := range f.State.All(File, name[:root]) {
+		if n := len(written); n <= len(name) && (n == len(name) || name[n] == '/') && strings.EqualFold(name[:n], written) {
+			name = written + name[n:]
 		}
 	}
 	return name

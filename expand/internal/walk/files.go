@@ -179,5 +179,5 @@ func (st *Step) entry(name trace.Word) (string, bool) {
 	if !ok || st.container {
 		return "", false
 	}
-	return path.Join(st.Files().Resolve(host.Parent(absolute)), path.Base(absolute)), true
+	return st.Host.Join(st.Files().Resolve(host.Parent(absolute)), path.Base(absolute)), true
 }

@@ -148,7 +148,11 @@ func (st *Step) runFile(args []trace.Word) bool {
 // FindProgram returns a program's path, if it has one or lies in a directory
 // that the line has put on PATH.
 func (st *Step) FindProgram(program trace.Word) (name trace.Word, found bool) {
-	if strings.Contains(state.Marked(program), "/") || program.Hole() != nil {
+	separators := "/"
+	if st.Host.Windows() || st.Shell.Backslashes() {
+		separators += `\`
+	}
+	if strings.ContainsAny(program.Prefix(), separators) || program.Hole() != nil {
 		return program, true
 	}
 	for _, value := range st.State.Get(VariableKey("PATH")) {

@@ -57,7 +57,7 @@ type Walker struct {
 
 // Run reads a command line that shell would run in dir.
 func (w *Walker) Run(line string, shell trace.Shell, dir string) (result *trace.Trace) {
-	disk := newCachedFS(w.Host.Files, &w.Budget)
+	disk := newCachedFS(withoutOtherShares(w.Host, dir), &w.Budget)
 	w.line, w.Host.Files = line, disk
 	whole := trace.Span{End: len(line)}
 	result = &w.recorder.trace

@@ -185,7 +185,7 @@ type setWord struct {
 }
 
 func (l forLoop) Lower(span ast.Span) ast.Command {
-	loop := &ast.CmdFor{Span: span, Variable: []rune(l.Variable)[0], Body: l.Body.Command}
+	loop := &ast.CmdFor{Span: span, Variable: l.Variable, Body: l.Body.Command}
 	for _, option := range l.Options {
 		if loop.Switches += option.Switch; option.Switch == "" {
 			loop.Options = append(loop.Options, wordOf(&option.Word))

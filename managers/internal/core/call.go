@@ -7,6 +7,7 @@
 package core
 
 import (
+	"strings"
 	"time"
 
 	"curfew/expand/host"
@@ -140,6 +141,9 @@ func (c *Call) Resolve(path trace.Word) trace.Word {
 	name, known := path.Known()
 	if !known {
 		return path
+	}
+	if c.Command.Backslashes() {
+		name = strings.ReplaceAll(name, `\`, "/")
 	}
 	dir, known := c.Dir.Known()
 	if !known && !host.IsAbs(c.Host.Clean(name)) {

@@ -117,12 +117,7 @@ func mayBe(written trace.Word, name string) bool {
 }
 
 func (c *Call) caseless() bool {
-	for command := c.Command; command != nil; command = command.Parent {
-		if command.Shell == trace.PowerShell || command.Shell == trace.Cmd {
-			return true
-		}
-	}
-	return c.Host.Windows()
+	return c.Command.Backslashes() || c.Host.Windows()
 }
 
 // dropsEnvironment reports whether the host's variables may not reach a command.

@@ -19,7 +19,12 @@ int main(int argc, char **argv) {
 		const char *answer = "the shell did not start";
 
 		line[strcspn(line, "\n")] = 0;
-		if (CreateProcessA(NULL, line, NULL, NULL, TRUE, 0, NULL, NULL, &start, &process)) {
+		// Now and then Wine fails to start a process.
+		BOOL started = FALSE;
+		for (int tries = 0; tries < 3 && !started; tries++) {
+			started = CreateProcessA(NULL, line, NULL, NULL, TRUE, 0, NULL, NULL, &start, &process);
+		}
+		if (started) {
 			answer = WaitForSingleObject(process.hProcess, patience) ? "the program did not end" : "";
 			TerminateProcess(process.hProcess, 1);
 			CloseHandle(process.hProcess);
