@@ -8,6 +8,7 @@ import (
 	"curfew/internal/safetext"
 	"curfew/policy/finding"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/secrets"
 )
 
 // conclude makes one verdict of what the guards found. All text that leaves the
@@ -71,6 +72,6 @@ func safeNotice(n finding.Notice) finding.Notice {
 
 func clean(texts ...*string) {
 	for _, text := range texts {
-		*text = safetext.Clean(*text)
+		*text = safetext.Clean(secrets.Mask(*text))
 	}
 }

@@ -3,11 +3,20 @@ package policy
 import (
 	"curfew/policy/finding"
 	"curfew/policy/internal/actions"
+	"curfew/policy/internal/coauthor"
 	"curfew/policy/internal/config"
+	"curfew/policy/internal/dataloss"
+	"curfew/policy/internal/destructive"
+	"curfew/policy/internal/devserver"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/machine"
 	"curfew/policy/internal/packages"
+	"curfew/policy/internal/rules"
+	"curfew/policy/internal/secret"
+	"curfew/policy/internal/selfprotect"
 	"curfew/policy/internal/unread"
 	"curfew/policy/internal/usable"
+	"curfew/policy/internal/wrongmanager"
 )
 
 // guards is the one list of guards. Findings that are equally strict are given
@@ -17,6 +26,15 @@ func guards() []guard.Guard {
 		usable.Guard(),
 		packages.Guard(),
 		unread.Guard(),
+		secret.Guard(),
+		destructive.Guard(),
+		dataloss.Guard(),
+		machine.Guard(),
+		rules.Guard(),
+		wrongmanager.Guard(),
+		selfprotect.Guard(),
+		devserver.Guard(),
+		coauthor.Guard(),
 		actions.Guard(),
 	}
 }
@@ -36,11 +54,13 @@ func Kinds() []finding.Kind {
 
 // schema returns the names that a policy file may use.
 func schema() config.Schema {
-	settable := []finding.Code{
-		finding.MachineChange, finding.Secret, finding.Destructive, finding.DataLoss,
-		finding.WrongManager, finding.SelfProtection, finding.DevServer, finding.Coauthor,
+	var settable []finding.Code
+	for _, g := range guards() {
+		if g.Key != "" {
+			settable = append(settable, g.Key)
+		}
 	}
-	codes := append([]finding.Code{finding.ProjectRule}, settable...)
+	var codes []finding.Code
 	for _, kind := range Kinds() {
 		codes = append(codes, kind.Code)
 	}

@@ -14,6 +14,7 @@ import (
 	"curfew/policy/internal/config"
 	"curfew/policy/internal/guard"
 	"curfew/policy/internal/packages"
+	"curfew/policy/internal/rules"
 	"curfew/policy/tool"
 	"curfew/registry/spec"
 )
@@ -120,7 +121,7 @@ func (j *Judge) findPolicies(dir string) *config.Finder {
 }
 
 // run gives one guard its pass, and brings the findings to the level that the
-// policies set for it.
+// policies set for it, less the questions that the user has settled.
 func run(ctx context.Context, g guard.Guard, in *guard.Input) *guard.Pass {
 	pass := &guard.Pass{Input: in}
 	err := attempt(func() { g.Run(ctx, pass) })
@@ -131,6 +132,7 @@ func run(ctx context.Context, g guard.Guard, in *guard.Input) *guard.Pass {
 			}
 		}
 	}
+	rules.Settle(pass)
 	if err != nil {
 		watched := func(c *trace.Command) bool { return g.Watches != nil && g.Watches(c.Program()) }
 		pass.Report(failure(err, g.Finish != nil || len(in.Intents)+len(in.Trace.Gaps) > 0 || slices.ContainsFunc(in.Trace.Commands, watched)))

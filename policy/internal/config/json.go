@@ -19,6 +19,8 @@ const maxFaults = 100
 type document struct {
 	text   string
 	faults []Fault
+	// anyKeys is set when an unknown key is no fault.
+	anyKeys bool
 }
 
 // A value is a place in a document. Each reader reports a value of the wrong
@@ -88,7 +90,7 @@ func (v value) object(keys ...string) object {
 		field := o.child(key.Str, content)
 		if _, repeated := o.fields[key.Str]; repeated {
 			field.fault("is given twice")
-		} else if !slices.Contains(keys, key.Str) {
+		} else if !v.doc.anyKeys && !slices.Contains(keys, key.Str) {
 			field.fault("is not a known key; the keys here are " + strings.Join(keys, ", "))
 		}
 		o.fields[key.Str] = field

@@ -1,12 +1,10 @@
 package config
 
 import (
-	"errors"
-	"regexp/syntax"
 	"slices"
-	"strings"
 
 	"curfew/policy/finding"
+	"curfew/policy/internal/jsregexp"
 )
 
 func (s Schema) readGuards(v value) map[finding.Code]finding.Decision {
@@ -41,6 +39,23 @@ func (s Schema) readRules(v value) Rules {
 	return rules
 }
 
+// ParseRules reads the text of .claude/machine-guard.json. That file is another
+// tool's too, so unknown keys are left alone, and a faulty rule spoils no other.
+func ParseRules(text string) (Rules, []Fault) {
+	doc := &document{text: text, anyKeys: true}
+	top := doc.root().object()
+	read := func(key string) (rules []Rule) {
+		for _, item := range top.optional(key).list() {
+			before := len(doc.faults)
+			if rule := readRule(item.object()); len(doc.faults) == before && rule.Match != "" {
+				rules = append(rules, rule)
+			}
+		}
+		return rules
+	}
+	return Rules{Ask: read("ask"), Block: read("block")}, doc.faults
+}
+
 func readStops(v value) []Rule {
 	var rules []Rule
 	for _, item := range v.list() {
@@ -54,23 +69,11 @@ func readRule(fields object) Rule {
 	pattern, ok := match.text()
 	if ok && pattern == "" {
 		match.fault("is empty, and would match every command")
-	} else if cause := patternFault(pattern); cause != "" {
-		match.reject("is not a regular expression: " + cause)
+	} else if _, err := jsregexp.Compile(pattern); err != nil {
+		match.reject("is not a regular expression: " + err.Error())
 	}
 	reason, _ := fields.optional("reason").text()
 	return Rule{Match: pattern, Reason: reason}
-}
-
-// patternFault returns what is wrong with the structure of a JavaScript pattern,
-// or "". What only JavaScript has is first replaced by something that Go has.
-func patternFault(pattern string) string {
-	standIns := strings.NewReplacer(`\\`, `x`, `(?=`, `(`, `(?!`, `(`, `(?<=`, `(`, `(?<!`, `(`, `[^]`, `.`)
-	_, err := syntax.Parse(standIns.Replace(pattern), syntax.Perl)
-	// JavaScript takes every escape, and any count of repeats.
-	if fault, ok := errors.AsType[*syntax.Error](err); ok && fault.Code != syntax.ErrInvalidEscape && fault.Code != syntax.ErrInvalidRepeatSize {
-		return fault.Code.String()
-	}
-	return ""
 }
 
 func readActions(v value) Actions {

@@ -123,14 +123,18 @@ func isStream(word trace.Word) bool {
 // Resolve returns the absolute path that a command means by a word. A word that
 // starts with a hole may be absolute, and is left as it is.
 func Resolve(h host.Host, command *trace.Command, word trace.Word) trace.Word {
-	joined := absolute(command, slashed(command, word))
+	joined := absolute(h, command, slashed(command, word))
 	if text, known := joined.Known(); known && !strings.HasPrefix(text, "//./") {
 		return trace.Text(h.Clean(text)).At(word.Span)
 	}
 	return joined.At(word.Span)
 }
 
-func absolute(command *trace.Command, word trace.Word) trace.Word {
+func absolute(h host.Host, command *trace.Command, word trace.Word) trace.Word {
+	// Git Bash calls C:/x /c/x.
+	if text := word.Prefix(); h.Windows() && len(text) > 2 && text[0] == '/' && text[2] == '/' && command.Shell < trace.PowerShell {
+		return trace.Concat(trace.Text(text[1:2]+":"), word.Skip(2))
+	}
 	if host.IsAbs(word.Prefix()) || word.Prefix() == "" && word.Hole() != nil {
 		return word
 	}
@@ -168,7 +172,7 @@ func respell(word trace.Word, text string) trace.Word {
 // Real returns the path that the change would really reach. A write goes through
 // a link; a delete or a move takes the link itself, unless a slash follows it.
 func (c Change) Real(h host.Host, command *trace.Command) (reached string, known bool) {
-	text, known := absolute(command, c.Written).Known()
+	text, known := absolute(h, command, c.Written).Known()
 	if !known {
 		return "", false
 	}
@@ -182,6 +186,9 @@ func (c Change) Real(h host.Host, command *trace.Command) (reached string, known
 // Follow returns where an absolute path leads, even if its last parts do not
 // exist. As in the kernel, ".." leaves the directory that a link leads to.
 func Follow(h host.Host, files host.FS, name string) string {
+	if name == "" {
+		return ""
+	}
 	if before, after, found := strings.Cut(name+"/", "/../"); found {
 		at := host.Parent(Follow(h, files, before+"/"))
 		for part := range strings.SplitSeq(after, "/") {

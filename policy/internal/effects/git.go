@@ -58,6 +58,11 @@ func Git(h host.Host, command *trace.Command) (GitCall, bool) {
 	return call, true
 }
 
+// PlaceUnknown reports whether it cannot be known which repository the command works in.
+func (c *GitCall) PlaceUnknown() bool {
+	return c.Dir.Hole() != nil || c.GitDir != nil && c.GitDir.Hole() != nil || c.WorkTree != nil && c.WorkTree.Hole() != nil
+}
+
 // Expand puts the words of an alias in the place of the verb.
 func (c *GitCall) Expand(alias string) {
 	if words := strings.Fields(alias); len(words) > 0 {

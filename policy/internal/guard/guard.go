@@ -11,6 +11,7 @@ import (
 	"curfew/managers/intent"
 	"curfew/policy/finding"
 	"curfew/policy/internal/config"
+	"curfew/policy/internal/repo"
 	"curfew/policy/tool"
 )
 
@@ -68,6 +69,11 @@ type Input struct {
 	Fault string
 	// Watched reports whether any guard that is on watches a program.
 	Watched func(program string) bool
+
+	// What several guards need is worked out once, when the first asks for it.
+	changes      []Change
+	gitCalls     []GitCall
+	repositories []*repo.Repository
 }
 
 // Lookups say where packages are looked up. An empty address is the public one.
@@ -87,6 +93,8 @@ type Finding struct {
 	Command *trace.Command
 	// Fixed is set when the guard's level changes nothing, short of turning it off.
 	Fixed bool
+	// Wrapper is set for a wrapper's own finding, which no allow rule settles.
+	Wrapper bool
 }
 
 // Show returns a path as a message gives it: from the project directory if it

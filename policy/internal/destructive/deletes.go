@@ -1,0 +1,163 @@
+package destructive
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"curfew/expand/host"
+	"curfew/expand/trace"
+	"curfew/policy/finding"
+	"curfew/policy/internal/effects"
+	"curfew/policy/internal/guard"
+	"curfew/policy/internal/repo"
+)
+
+const (
+	systemDirs = "/bin /boot /dev /etc /home /lib /opt /sbin /usr /var /System /Library /Users /Windows /private/etc /private/var"
+	narrowIt   = "Delete only what you need to, by its own path. If all of it should go, give the user the command to run."
+)
+
+// A ground knows the places that a delete is measured against.
+type ground struct {
+	*guard.Pass
+	home, project string
+	worktrees     func() []string
+}
+
+func deletes(pass *guard.Pass) {
+	var g *ground
+	worst := map[*trace.Command]finding.Decision{}
+	for _, change := range pass.Changes() {
+		if change.Kind != effects.Delete || !change.Recursive || worst[change.Command] == finding.Deny {
+			continue
+		}
+		if g == nil {
+			g = newGround(pass)
+		}
+		if what := g.vital(change); what != "" {
+			worst[change.Command] = finding.Deny
+			deny(pass, change.Command, "deletes "+what, narrowIt)
+		} else if clause := g.doubt(change); clause != "" && worst[change.Command] == finding.Pass {
+			worst[change.Command] = finding.Ask
+			pass.Object(change.Command, finding.Destructive, finding.Ask, clause, "If this is refused, leave the files where they are.").Fixed = true
+		}
+	}
+}
+
+func newGround(pass *guard.Pass) *ground {
+	g := &ground{Pass: pass, home: pass.Follow(pass.Host.Home()), project: pass.Policies.Root()}
+	g.worktrees = sync.OnceValue(func() (roots []string) {
+		if r := repo.Find(pass.Host, g.project); r != nil {
+			for _, root := range r.Worktrees() {
+				roots = append(roots, pass.Follow(root))
+			}
+		}
+		return roots
+	})
+	return g
+}
+
+// vital names what the delete takes that must never go, or returns "".
+func (g *ground) vital(change guard.Change) string {
+	if change.Reached == "" || change.Filtered {
+		return ""
+	}
+	takes := func(reached, dir string) bool {
+		if _, whole := change.Under(g.Host, reached, dir); whole {
+			return true
+		}
+		below, emptied := change.Under(g.Host, host.Parent(reached), dir)
+		return change.Sweeps() && emptied && len(below) == 0
+	}
+	// /bin/ is a system directory even where it is a link.
+	for _, reached := range [...]string{change.Reached, change.Path.String()} {
+		reached = onDrive(reached)
+		for _, dir := range systemDirsFor(reached) {
+			switch {
+			case !takes(reached, dir):
+			case host.Parent(dir) == dir:
+				return "everything under " + dir
+			default:
+				return "the system directory " + dir
+			}
+		}
+	}
+	switch {
+	case g.home != "" && takes(change.Reached, g.home):
+		return "the home directory"
+	case takes(change.Reached, g.project):
+		return "the whole project"
+	default:
+		return ""
+	}
+}
+
+func systemDirsFor(path string) []string {
+	if len(path) < 3 || path[1] != ':' {
+		return append([]string{"/"}, strings.Fields(systemDirs)...)
+	}
+	drive := path[:3]
+	return []string{drive, drive + "Windows", drive + "Program Files", drive + "Program Files (x86)", drive + "Users"}
+}
+
+// onDrive gives the names that WSL, Cygwin and Git Bash have for a drive their Windows form.
+func onDrive(path string) string {
+	for _, mount := range [...]string{"/mnt/", "/cygdrive/", "/"} {
+		rest, ok := strings.CutPrefix(path, mount)
+		if letter, inside, _ := strings.Cut(rest, "/"); ok && len(letter) == 1 && strings.Contains("cdCD", letter) {
+			return strings.ToUpper(letter) + ":/" + inside
+		}
+	}
+	return path
+}
+
+// doubt returns a clause on a delete that is worth a question, or "".
+func (g *ground) doubt(change guard.Change) string {
+	const outside = ", outside the project"
+	if change.Reached != "" {
+		switch {
+		case change.Filtered && !g.free(g.Host.Join(change.Reached, "*")):
+			return "deletes files anywhere under " + g.Show(change.Reached) + outside
+		case change.Filtered || g.free(change.Reached):
+			return ""
+		case change.Sweeps():
+			return "deletes all that is in " + g.Show(host.Parent(change.Reached)) + outside
+		default:
+			return "deletes " + g.Show(change.Reached) + " with all that is in it" + outside
+		}
+	}
+	if change.Command.Origin.OnDisk {
+		return ""
+	}
+	if !change.Filtered && leavesRoot(change.Written) {
+		return "deletes everything under / if " + change.Written.Hole().Cause + " is empty"
+	}
+	start := change.Path.Prefix()
+	if dir := start[:strings.LastIndexByte(start, '/')+1]; host.IsAbs(dir) {
+		if dir = effects.Follow(g.Host, change.Command.Files, dir); !g.free(g.Host.Join(dir, "*")) {
+			return "deletes a path under " + g.Show(dir) + outside
+		}
+	}
+	return ""
+}
+
+// leavesRoot reports whether a path is / or /* once its holes are empty.
+func leavesRoot(path trace.Word) bool {
+	rest := ""
+	for text, hole := range path.Pieces() {
+		if rest += text; hole != nil && hole.Source == trace.Number {
+			return false
+		}
+	}
+	return path.Hole() != nil && strings.HasPrefix(rest, "/") && strings.Trim(rest, "/*") == ""
+}
+
+// free reports whether a path is the agent's to delete.
+func (g *ground) free(path string) bool {
+	inside := func(dir string) bool { return path != dir && g.Host.Within(dir, path) }
+	isCache := func(dir string) bool { return host.IsAbs(dir) && g.Host.Within(g.Follow(dir), path) }
+	return inside(g.project) || g.Temporary(path) ||
+		slices.ContainsFunc([]string{g.Host.Clean(g.Host.Getenv("XDG_CACHE_HOME")), g.home + "/.cache", g.home + "/Library/Caches"}, isCache) ||
+		slices.ContainsFunc(g.worktrees(), inside)
+}
