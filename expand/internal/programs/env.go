@@ -54,6 +54,13 @@ func assignThenRun(_ *trace.Command, line argv.Line) []Launch {
 	return []Launch{assigning(line.Operands)}
 }
 
+func assignThenRunScript(_ *trace.Command, line argv.Line) []Launch {
+	assigned := assigning(line.Operands)
+	launch := runScript(Joined(assigned.Args))
+	launch.Env = assigned.Env
+	return []Launch{launch}
+}
+
 // assigning reads NAME=value words and the command after them.
 func assigning(words []trace.Word) (launch Launch) {
 	for i, word := range words {

@@ -19,12 +19,22 @@ func TestWrappersReachTheirCommand(t *testing.T) {
 		`hyperfine -w 1 'npm i a'`, `git bisect run npm i a`, `git rebase -x 'npm i a' main`, `direnv exec . npm i a`,
 		`mise exec node@22 -- npm i a`, `nvm exec 22 npm i a`, `conda run -n web npm i a`, `dotenv -e .env -- npm i a`,
 		`parallel npm i ::: a`, `parallel ::: 'npm i a'`, `find . -maxdepth 0 -exec ls {} + -exec npm i a \;`,
+		`sg docker -c 'npm i a'`, `sg docker 'npm i a'`, `echo 'npm i a' | at now`, `tmux new -d -s web 'npm i a'`,
+		`tmux -L x new -d \; split-window npm i a`, `screen -dmS web npm i a`, `nix-shell -p nodejs --run 'npm i a'`,
+		`nix develop .#web -c npm i a`, `devbox run -- npm i a`, `pixi run -e web npm i a`, `hatch run npm i a`,
+		`systemd-run --user -p A=1 npm i a`, `nsenter -t 1 -m npm i a`, `bwrap --ro-bind / / --dev /dev npm i a`,
+		`prlimit --nofile=9 numactl -N 0 npm i a`, `op run --env-file .env -- npm i a`, `doppler run --command 'npm i a'`,
+		`aws-vault exec dev -- npm i a`, `concurrently -n x,y 'npm i a' ls`, `watchexec -e js -- npm i a`, `ls | entr -r npm i a`,
+		`git -c alias.get='!npm i' get a`, `retry -t 3 -- npm i a`, `perf stat -e cycles npm i a`, `setarch x86_64 -R npm i a`,
+		`nodemon --exec 'npm i a'`, `cross-env-shell P=a 'npm i $P'`, `env-cmd -f .env npm i a`,
 	} {
 		table.Cases = append(table.Cases, tracetest.Case{Line: line, Want: "npm i a"})
 	}
 	for _, line := range []string{
 		`sudo -u npm echo i a`, `sudo -l npm i a`, `env -S 'echo b; npm i a'`, `NOTE='npm i a' env`, `timeout --help npm i a`,
 		`ionice -p 1 npm i a`, `direnv allow npm i a`, `git commit -m 'npm i a'`, `find . -name 'npm i a'`, `bash -n -c 'npm i a'`,
+		`sg run 'npm i a'`, `tmux send-keys "$KEYS" Enter`, `tmux display 'npm i a'`, `screen -S web -X npm i a`, `nodemon npm i a`,
+		`git -c alias.get='!npm i a' status`, `op read npm i a`,
 	} {
 		table.Cases = append(table.Cases, tracetest.Case{Line: line})
 	}
@@ -37,6 +47,9 @@ func TestWrappersMoveTheirCommand(t *testing.T) {
 		{Line: `env -S '--chdir=web npm i a'`, Want: "npm i a in web"},
 		{Line: `sudo -D web npm i a`, Want: "npm i a in web"},
 		{Line: `find . -execdir npm i a \;`, Want: "npm i a in …"},
+		{Line: `tmux new -d -c web 'npm i a'`, Want: "npm i a in web"},
+		{Line: `tmux send-keys -t web C-c 'npm i' Space a Enter`, Want: "npm i a in …"},
+		{Line: `lerna exec --scope web -- npm i a`, Want: "npm i a in …"},
 		{Line: `git submodule foreach --recursive npm i a`, Want: "npm i a in …"},
 	}}.Check(t)
 }

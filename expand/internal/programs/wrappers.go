@@ -1,7 +1,6 @@
 package programs
 
 import (
-	"slices"
 	"strings"
 
 	"curfew/expand/trace"
@@ -9,7 +8,8 @@ import (
 )
 
 // A wrapper is a program that starts another. In its options, "stop" means that
-// it starts none, "dir" gives the directory, and "script" a command line for sh.
+// it starts none, "dir" gives the directory, "script" a command line for sh, and
+// "background" that it does not wait.
 type wrapper struct {
 	names   string
 	verb    string // the subcommands that start something, if it has any
@@ -36,10 +36,12 @@ var wrappers = [...]wrapper{
 	{names: "su runuser", read: su, options: argv.Table{Style: argv.Getopt, Spec: `command,c,session-command= shell,s= user,u=
 		group,g= supp-group,G= whitelist-environment,w= login,l preserve-environment,m,p pty,P fast,f` + help}},
 	{names: "env genv", read: env, options: argv.Table{Style: argv.Leading}},
+	{names: "sg", read: sg, options: argv.Table{Style: argv.Leading}},
 	{names: "cross-env", read: assignThenRun, options: argv.Table{Style: argv.Leading}},
+	{names: "cross-env-shell", read: assignThenRunScript, options: argv.Table{Style: argv.Leading}},
 	{names: "timeout gtimeout", skip: 1, options: argv.Table{Style: gnu, Spec: "kill-after,k= signal,s= foreground preserve-status verbose,v" + help}},
 	{names: "nice gnice", options: argv.Table{Style: gnu, Spec: "adjustment,n=" + help}},
-	{names: "nohup chronic unbuffer winpty torsocks eatmydata fakeroot", options: argv.Table{Style: gnu, Spec: help}},
+	{names: "nohup chronic unbuffer winpty torsocks eatmydata fakeroot linux32 linux64 sfw", options: argv.Table{Style: gnu, Spec: help}},
 	{names: "time gtime", options: argv.Table{Style: gnu, Spec: "format,f= output,o= append,a portability,p verbose,v quiet,q" + help}},
 	{names: "stdbuf gstdbuf", options: argv.Table{Style: gnu, Spec: "input,i= output,o= error,e=" + help}},
 	{names: "setsid", options: argv.Table{Style: gnu, Spec: "ctty,c background,fork,f wait,w" + help}},
@@ -51,6 +53,22 @@ var wrappers = [...]wrapper{
 	{names: "gosu su-exec", skip: 1, options: argv.Table{Style: gnu, Spec: help}},
 	{names: "unshare", options: argv.Table{Style: gnu, Spec: "dir,wd,w= root,R= setuid,S= setgid,G= map-user= map-group= propagation= setgroups=" + help}},
 	{names: "setpriv", options: argv.Table{Style: gnu, Spec: "reuid= regid= ruid= euid= rgid= egid= groups= inh-caps= ambient-caps= bounding-set=" + help}},
+	{names: "nsenter", options: argv.Table{Style: gnu, Spec: "target,t= setuid,S= setgid,G= dir,wd,w=? root,r=?" + help}},
+	{names: "prlimit", options: argv.Table{Style: gnu, Spec: "output,o= stop,help,version,pid,p"}},
+	{names: "numactl", options: argv.Table{Style: gnu, Spec: "interleave,i= preferred,p= membind,m= cpunodebind,N= physcpubind,C= stop,help,show,s,hardware,H"}},
+	{names: "cpulimit", options: argv.Table{Style: gnu, Spec: "limit,l= cpu,c= signal,s= stop,help,pid,p,exe,e"}},
+	{names: "setarch faketime", read: afterSetting, options: argv.Table{Style: gnu, Spec: "p= date-prog=" + help}},
+	{names: "systemd-run", options: argv.Table{Style: gnu, Spec: `unit,u= property,p= description= slice= setenv,E= uid= gid= nice= machine,M=
+		service-type= dir,working-directory= on-active= on-calendar= stop,help,version,host,H`}},
+	{names: "systemd-inhibit dbus-run-session", options: argv.Table{Style: gnu, Spec: "what= who= why= mode= config-file= dbus-daemon= stop,help,version,list"}},
+	{names: "bwrap", options: argv.Table{Style: argv.Leading, Spec: `bind=2 bind-try=2 ro-bind=2 ro-bind-try=2 dev-bind=2 dev-bind-try=2 symlink=2 setenv=2
+		file=2 bind-data=2 ro-bind-data=2 chmod=2 dev= proc= tmpfs= mqueue= remount-ro= unsetenv= uid= gid= hostname= perms= size= seccomp= dir,chdir=` + help}},
+	{names: "firejail valgrind", options: argv.Table{Style: argv.Leading, Spec: help}},
+	{names: "sandbox-exec", options: argv.Table{Style: leading, Spec: "f= n= p= D="}},
+	{names: "tini dumb-init", options: argv.Table{Style: gnu, Spec: "p= e= rewrite,r=" + help}},
+	{names: "rlwrap", options: argv.Table{Style: gnu, Spec: "b= C= D= e= f= g= H= l= M= O= P= q= s= S= t= w= z=" + help}},
+	{names: "retry", options: argv.Table{Style: gnu, Spec: "times,t= delay,d= message,m= until,u= while,w=" + help}},
+	{names: "perf", verb: "stat record trace", options: argv.Table{Style: gnu, Spec: "event,e= output,o= repeat,r= freq,F= cpu,C= pid,p= x= call-graph=" + help}},
 	{names: "caffeinate", options: argv.Table{Style: leading, Spec: "t= w="}},
 	{names: "arch", options: argv.Table{Style: argv.Leading, Spec: "arch= e= d="}},
 	{names: "proxychains proxychains4", options: argv.Table{Style: leading, Spec: "f="}},
@@ -60,7 +78,16 @@ var wrappers = [...]wrapper{
 	{names: "busybox toybox", options: argv.Table{Style: argv.Leading, Spec: "stop,help,list,install"}},
 	{names: "command", options: argv.Table{Style: leading, Spec: "stop,v,V"}},
 	{names: "watch", read: watch, options: argv.Table{Style: gnu, Spec: "interval,n= differences,d=? equexit,q= exec,x" + help}},
-	{names: "hyperfine", read: hyperfine, works: true, options: argv.Table{Style: argv.Clap, Spec: `warmup,w= min-runs,m= max-runs,M= runs,r=
+	{names: "entr", read: entr, options: argv.Table{Style: leading, Spec: "shell,s"}},
+	{names: "watchexec", read: joinedScript, options: argv.Table{Style: argv.Clap | argv.Leading, Spec: `watch,w= exts,e= filter,f= ignore,i=
+		debounce,d= signal,s= on-busy-update,o= shell= env,E= dir,workdir=` + help}},
+	{names: "nodemon", read: none, works: true, options: argv.Table{Spec: "script,exec,x=" + help}},
+	{names: "concurrently conc", read: eachScript, options: argv.Table{Style: argv.Clap, Spec: `names,n= name-separator= max-processes,m= success,s= prefix,p=
+		prefix-colors,c= prefix-length,l= timestamp-format,t= hide= restart-tries= restart-after= kill-signal= default-input-target= each,teardown=` + help}},
+	{names: "tmux", read: tmux, works: true, options: argv.Table{Style: leading, Spec: "script,c= f= L= S= T="}},
+	{names: "screen", read: screen, options: argv.Table{Style: leading, Spec: "c= e= h= p= s= S= t= T= background,d,D stop,X,Q,r,x,v"}},
+	{names: "at batch", read: at, options: argv.Table{Style: leading, Spec: "file,f= q= t= stop,l,r,d,c,V"}},
+	{names: "hyperfine", read: eachScript, works: true, options: argv.Table{Style: argv.Clap, Spec: `warmup,w= min-runs,m= max-runs,M= runs,r=
 		each,setup,s,prepare,p,conclude,cleanup,c,reference= shell,S= style= sort= time-unit,u= export-json= export-csv= export-markdown=
 		export-asciidoc= output= input= command-name,n= parameter-list,L=2` + help}},
 	{names: "xargs gxargs", read: xargs, options: argv.Table{Style: gnu, Spec: `arg-file,a= delimiter,d= E= eof,e=? I,J= replace,i=? L=
@@ -77,7 +104,14 @@ var wrappers = [...]wrapper{
 	{names: "fnm", verb: "exec", options: argv.Table{Style: argv.Clap | argv.Leading, Spec: "using="}},
 	{names: "volta", verb: "run", options: argv.Table{Style: argv.Clap | argv.Leading, Spec: "node= npm= pnpm= yarn= env="}},
 	{names: "conda mamba micromamba", verb: "run", options: argv.Table{Style: argv.Argparse | argv.Leading, Spec: "name,n= prefix,p= dir,cwd="}},
-	{names: "dotenv", read: afterDashes, options: argv.Table{Style: argv.Leading, Spec: "e= v= c=~ file,f="}},
+	{names: "pixi devbox", verb: "run", read: joinedScript, options: argv.Table{Style: argv.Clap | argv.Leading, Spec: "environment,env,e= manifest-path= config,c=" + help}},
+	{names: "hatch", verb: "run", options: argv.Table{Style: argv.Leading, Spec: help}},
+	{names: "lerna", verb: "exec", read: lerna, options: argv.Table{Style: argv.Leading, Spec: "scope= ignore= since=~ concurrency=" + help}},
+	{names: "nix-shell", read: none, works: true, options: argv.Table{Spec: "script,run,command="}},
+	{names: "nix", verb: "develop shell", read: nix, works: true, options: argv.Table{Style: argv.Leading}},
+	{names: "dotenv env-cmd", read: afterDashes, options: argv.Table{Style: argv.Leading, Spec: "e= v= c=~ file,f= environments= rc-file,r="}},
+	{names: "dotenvx doppler infisical op", verb: "run", read: afterDashes, options: argv.Table{Style: argv.Leading, Spec: "script,command= env-file,f= env,e= project,p= config,c="}},
+	{names: "aws-vault chamber", verb: "exec", read: afterDashes, options: argv.Table{Style: argv.Leading}},
 }
 
 func wrapperNamed(name string) *wrapper {
@@ -112,127 +146,7 @@ func (w *wrapper) plan(command *trace.Command) Plan {
 		if dir, ok := line.Value("dir"); ok && launches[i].Dir == nil {
 			launches[i].Dir = &dir
 		}
-		launches[i].Background = line.Has("background")
+		launches[i].Background = launches[i].Background || line.Has("background")
 	}
 	return Plan{Launches: launches, Transparent: len(launches) > 0 && !w.works}
-}
-
-func sudo(command *trace.Command, line argv.Line) []Launch {
-	launch := assigning(line.Operands)
-	if !line.Has("E") {
-		launch.Inherits = SomeVariables
-	}
-	switch {
-	case len(launch.Args) == 1 && line.Has("shell", "login") && strings.Contains(launch.Args[0].String(), " "):
-		// Some versions hand a lone word to the shell as it is.
-		launch.Script, launch.Shell, launch.Args = &launch.Args[0], trace.AnySh, nil
-	case len(launch.Args) > 0:
-	case line.Has("shell", "login"):
-		launch.Args = []trace.Word{trace.Text("sh").At(command.Span)}
-	default:
-		return nil
-	}
-	return []Launch{launch}
-}
-
-// su starts a shell, to which it passes -c and what follows the user.
-func su(command *trace.Command, line argv.Line) []Launch {
-	args := line.Operands
-	if !line.Has("user") {
-		if len(args) > 0 && args[0].Is("-") {
-			args = args[1:]
-		}
-		shell, ok := line.Value("shell")
-		if !ok {
-			shell = trace.Text("sh").At(command.Span)
-		}
-		start := []trace.Word{shell}
-		if script, ok := line.Value("command"); ok {
-			start = append(start, trace.Text("-c"), script)
-		}
-		args = append(start, args[min(1, len(args)):]...)
-	}
-	launch := run(args)
-	launch.Inherits = SomeVariables
-	return []Launch{launch}
-}
-
-func flock(_ *trace.Command, line argv.Line) []Launch {
-	switch args := line.Operands; {
-	case len(args) > 2 && (args[1].Is("-c") || args[1].Is("--command")):
-		return []Launch{runScript(args[2])}
-	case len(args) > 1:
-		return []Launch{run(args[1:])}
-	}
-	return nil
-}
-
-// script on a Mac takes the command after the file.
-func script(command *trace.Command, line argv.Line) []Launch {
-	if len(line.Operands) < 2 {
-		return nil
-	}
-	return []Launch{run(command.Args[1+line.OperandAt[1]:])}
-}
-
-func watch(_ *trace.Command, line argv.Line) []Launch {
-	switch {
-	case len(line.Operands) == 0:
-		return nil
-	case line.Has("exec"):
-		return []Launch{run(line.Operands)}
-	}
-	return []Launch{runScript(Joined(line.Operands))}
-}
-
-func hyperfine(_ *trace.Command, line argv.Line) (launches []Launch) {
-	for _, script := range append(line.Values("each"), line.Operands...) {
-		launches = append(launches, runScript(script))
-	}
-	return launches
-}
-
-// afterDashes reads a wrapper whose command follows "--", or else its options.
-func afterDashes(command *trace.Command, line argv.Line) []Launch {
-	if i := slices.IndexFunc(command.Args, func(w trace.Word) bool { return w.Is("--") }); i >= 0 {
-		return []Launch{run(command.Args[i+1:])}
-	}
-	if line.Operand(0) == "run" {
-		return []Launch{run(line.Operands[1:])}
-	}
-	return []Launch{run(line.Operands)}
-}
-
-// nvmExec reads nvm exec [version] command.
-func nvmExec(_ *trace.Command, line argv.Line) []Launch {
-	version := strings.TrimPrefix(line.Operand(0), "v")
-	if version != "" && strings.Trim(version, "0123456789.") == "" || strings.HasPrefix(version, "lts/") || hasName("default stable node", version) {
-		return []Launch{run(line.Operands[1:])}
-	}
-	return []Launch{run(line.Operands)}
-}
-
-var rebaseOptions = argv.Table{Style: argv.Getopt, Spec: "exec,x= onto= strategy,s= strategy-option,X="}
-
-// git runs commands in submodule foreach, bisect run and rebase --exec.
-func git(_ *trace.Command, line argv.Line) (launches []Launch) {
-	switch args := line.Operands; line.Operand(0) {
-	case "submodule":
-		if i := slices.IndexFunc(args, func(w trace.Word) bool { return w.Is("foreach") }); i >= 0 {
-			rest := slices.DeleteFunc(slices.Clone(args[i+1:]), func(w trace.Word) bool { return w.Is("--recursive") })
-			launch, dir := runScript(Joined(rest)), derived(args[i].Span, "the directory of each submodule")
-			launch.Dir = &dir
-			return []Launch{launch}
-		}
-	case "bisect":
-		if line.Operand(1) == "run" {
-			return []Launch{run(args[2:])}
-		}
-	case "rebase":
-		options := rebaseOptions.Parse(args[1:])
-		for _, script := range options.Values("exec") {
-			launches = append(launches, runScript(script))
-		}
-	}
-	return launches
 }
