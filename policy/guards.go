@@ -54,10 +54,10 @@ func Kinds() []finding.Kind {
 
 // schema returns the names that a policy file may use.
 func schema() config.Schema {
-	var settable []finding.Code
+	var settable []finding.Kind
 	for _, g := range guards() {
 		if g.Key != "" {
-			settable = append(settable, g.Key)
+			settable = append(settable, finding.Kind{Code: g.Key, Decision: g.Level, When: g.Codes[0].When})
 		}
 	}
 	var codes []finding.Code
@@ -66,3 +66,6 @@ func schema() config.Schema {
 	}
 	return config.Schema{Guards: settable, Codes: codes}
 }
+
+// JSONSchema returns the JSON Schema of a policy file, for editors.
+func JSONSchema() string { return schema().JSON() }

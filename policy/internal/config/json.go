@@ -21,6 +21,8 @@ type document struct {
 	faults []Fault
 	// anyKeys is set when an unknown key is no fault.
 	anyKeys bool
+	// breaks is the number of line ends before the offset counted.
+	counted, breaks int
 }
 
 // A value is a place in a document. Each reader reports a value of the wrong
@@ -56,13 +58,22 @@ func (d *document) syntaxFault(err error) Fault {
 	return Fault{Line: d.line(at), Text: fmt.Sprintf("line %d is not valid JSON: %s", d.line(at), cause)}
 }
 
-func (d *document) line(offset int) int { return 1 + strings.Count(d.text[:offset], "\n") }
+// line goes on from the last place that it was asked about, so that a list of any length is counted through once.
+func (d *document) line(offset int) int {
+	if offset < d.counted {
+		d.counted, d.breaks = 0, 0
+	}
+	d.counted, d.breaks = offset, d.breaks+strings.Count(d.text[d.counted:offset], "\n")
+	return 1 + d.breaks
+}
+
+func (v value) line() int { return v.doc.line(v.json.Index) }
 
 func (v value) present() bool { return v.json.Exists() }
 
 func (v value) fault(text string) {
 	if len(v.doc.faults) < maxFaults {
-		v.doc.faults = append(v.doc.faults, Fault{Path: v.path, Line: v.doc.line(v.json.Index), Text: text})
+		v.doc.faults = append(v.doc.faults, Fault{Path: v.path, Line: v.line(), Text: text})
 	}
 }
 

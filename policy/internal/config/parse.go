@@ -14,8 +14,8 @@ import (
 
 // A Schema holds the names that a policy may use and that others define.
 type Schema struct {
-	// Guards are the guards whose level can be set.
-	Guards []finding.Code
+	// Guards are the guards whose level can be set, each with its usual level.
+	Guards []finding.Kind
 	// Codes are the findings that an allow rule can name.
 	Codes []finding.Code
 }
@@ -140,14 +140,17 @@ func IsWebAddress(text string) bool {
 	return err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
 }
 
+// targetNames has Bundler, which curfew does not serve, so that depcurfew's policies stay valid.
+var targetNames = [...]string{"npm", "pnpm", "yarn", "bun", "deno", "uv", "pip", "pipx", "poetry", "pdm",
+	"pipenv", "composer", "bundler", "renovate", "dependabot"}
+
 func readTargets(v value) []string {
 	if v.json.Str == "auto" || !v.is(v.json.Get("#").Int() > 0, `"auto" or a list that is not empty`) {
 		return nil
 	}
 	var targets []string
 	for _, item := range v.texts() {
-		targets = append(targets, item.oneOf("npm", "pnpm", "yarn", "bun", "deno", "uv", "pip", "poetry", "pdm",
-			"pipenv", "composer", "bundler", "renovate", "dependabot"))
+		targets = append(targets, item.oneOf(targetNames[:]...))
 	}
 	return targets
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var schema = config.Schema{
-	Guards: []finding.Code{finding.Secret, finding.Coauthor},
+	Guards: []finding.Kind{{Code: finding.Secret, Decision: finding.Deny, When: "A credential"}, {Code: finding.Coauthor, When: "A trailer"}},
 	Codes:  []finding.Code{finding.MachineChange},
 }
 

@@ -17,6 +17,7 @@ type Pattern struct {
 	Text    string // as written
 	Name    string // normalised and prefixed, as [spec.Package.String] gives a name
 	Version string // "" for every version
+	Line    int    // in its file
 
 	ecosystem spec.Ecosystem
 }
@@ -95,6 +96,7 @@ func readPatterns(v value, versions bool) Patterns {
 		case pattern.Version != "" && !versions:
 			item.reject("names a version, which only cooldown.exclude may")
 		default:
+			pattern.Line = item.line()
 			list = append(list, pattern)
 		}
 	}

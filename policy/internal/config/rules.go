@@ -3,14 +3,16 @@ package config
 import (
 	"slices"
 
+	"curfew/policy/action"
 	"curfew/policy/finding"
 	"curfew/policy/internal/jsregexp"
 )
 
 func (s Schema) readGuards(v value) map[finding.Code]finding.Decision {
-	section := v.object(names(s.Guards)...)
+	codes := codesOf(s.Guards)
+	section := v.object(names(codes)...)
 	levels := map[finding.Code]finding.Decision{}
-	for _, code := range s.Guards {
+	for _, code := range codes {
 		switch section.optional(string(code)).oneOf("off", "ask", "deny") {
 		case "off":
 			levels[code] = finding.Pass
@@ -21,6 +23,14 @@ func (s Schema) readGuards(v value) map[finding.Code]finding.Decision {
 		}
 	}
 	return levels
+}
+
+func codesOf(kinds []finding.Kind) []finding.Code {
+	codes := make([]finding.Code, len(kinds))
+	for i, kind := range kinds {
+		codes[i] = kind.Code
+	}
+	return codes
 }
 
 func (s Schema) readRules(v value) Rules {
@@ -85,11 +95,16 @@ func readActions(v value) Actions {
 	return actions
 }
 
+var (
+	actionKinds  = [...]action.Kind{action.Read, action.Write, action.Delete, action.Export, action.Email}
+	destinations = [...]action.Destination{action.Internal, action.ExternalEmail, action.ExternalAPI}
+)
+
 func readActionRule(v value) ActionRule {
 	fields := v.object("action", "destination", "resource", "minRecords", "sensitive", "decision")
 	rule := ActionRule{
-		Action:      fields.optional("action").oneOf("READ_DATA", "WRITE_DATA", "DELETE_DATA", "EXPORT_DATA", "SEND_EMAIL"),
-		Destination: fields.optional("destination").oneOf("INTERNAL", "EXTERNAL_EMAIL", "EXTERNAL_API"),
+		Action:      fields.optional("action").oneOf(names(actionKinds[:])...),
+		Destination: fields.optional("destination").oneOf(names(destinations[:])...),
 		MinRecords:  fields.optional("minRecords").count(),
 		Decision:    finding.Ask,
 	}
