@@ -45,7 +45,7 @@ func (in *install) judgeCommand() {
 			"The directory that "+in.title()+" runs in, and so its policy and registry, cannot be known: "+in.Doubt+".",
 			"Write out the path of a directory that exists, or run the install in a call of its own.")
 	}
-	if word, found := in.rereadByCmd(); found {
+	if word, found := rereadByCmd(in.Command); found {
 		in.ask(finding.UnreadableCommand, word.Span,
 			"From PowerShell, "+string(in.Manager)+` hands its arguments to cmd.exe, which reads &, |, <, > and " in them as its own syntax.`,
 			"Write the argument without those characters, for example with an exact version.")
@@ -113,14 +113,14 @@ func (in *install) without(setting intent.Setting) string {
 }
 
 // rereadByCmd finds an argument that the manager's .cmd shim would take apart.
-func (in *install) rereadByCmd() (word trace.Word, found bool) {
-	if in.Command.Shell != trace.PowerShell || in.Command.Container {
+func rereadByCmd(command *trace.Command) (word trace.Word, found bool) {
+	if command.Shell != trace.PowerShell || command.Container {
 		return word, false
 	}
-	if entry, ok := managers.Find(in.Command.Program()); !ok || !entry.Shim {
+	if entry, ok := managers.Find(command.Program()); !ok || !entry.Shim {
 		return word, false
 	}
-	for _, word := range in.Command.Args[1:] {
+	for _, word := range command.Args[1:] {
 		if strings.ContainsAny(word.String(), `&|<>"`) {
 			return word, true
 		}

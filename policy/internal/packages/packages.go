@@ -73,7 +73,7 @@ func installsOf(pass *guard.Pass) []*install {
 	var installs []*install
 	for i := range pass.Intents {
 		it := &pass.Intents[i]
-		if len(it.Packages)+len(it.Unknowns)+len(it.Overrides)+len(it.Changes)+len(it.Locks) == 0 && it.CreatedBy == nil {
+		if !needsJudging(it) {
 			continue
 		}
 		in := &install{Intent: it, Place: pass.PlaceOf(it), pass: pass}
@@ -83,6 +83,14 @@ func installsOf(pass *guard.Pass) []*install {
 		installs = append(installs, in)
 	}
 	return installs
+}
+
+func needsJudging(it *intent.Intent) bool {
+	if len(it.Packages)+len(it.Unknowns)+len(it.Overrides)+len(it.Changes)+len(it.Locks) > 0 || it.CreatedBy != nil {
+		return true
+	}
+	_, reread := rereadByCmd(it.Command)
+	return reread
 }
 
 // limit keeps the named packages past the first [Limit] from being looked up.
