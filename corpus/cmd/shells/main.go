@@ -1,7 +1,7 @@
 // Command shells runs generated programs in a real shell, and compares what they
 // start with curfew's trace. It fails on a miss, which it shrinks and saves.
 //
-//	go run ./corpus/cmd/shells [--shell bash|dash|cmd] [--seed N] [--count N]
+//	go run ./corpus/cmd/shells [--shell bash|dash|pwsh|cmd] [--seed N] [--count N]
 package main
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"curfew/corpus/internal/batch"
 	"curfew/corpus/internal/oracle"
+	"curfew/corpus/internal/pwsh"
 	"curfew/corpus/internal/sh"
 	"curfew/expand"
 )
@@ -28,7 +29,7 @@ type options struct {
 
 func main() {
 	o := options{round: oracle.Round{Read: expand.Run}}
-	flag.StringVar(&o.shell, "shell", "bash", "the real shell: bash, dash or cmd")
+	flag.StringVar(&o.shell, "shell", "bash", "the real shell: bash, dash, pwsh or cmd")
 	flag.Uint64Var(&o.round.Seed, "seed", 1, "the seed of the programs")
 	flag.IntVar(&o.round.Count, "count", 5000, "how many programs to run")
 	flag.IntVar(&o.round.Misses, "misses", 10, "how many programs with a miss to shrink, show and save")
@@ -49,10 +50,12 @@ func findShell(name string) (oracle.Shell, error) {
 		return sh.Bash()
 	case "dash", "sh":
 		return sh.Dash()
+	case "pwsh":
+		return pwsh.Shell()
 	case "cmd":
 		return batch.Cmd()
 	}
-	return oracle.Shell{}, fmt.Errorf("--shell is bash, dash or cmd, not %q", name)
+	return oracle.Shell{}, fmt.Errorf("--shell is bash, dash, pwsh or cmd, not %q", name)
 }
 
 func (o options) run() (err error) {

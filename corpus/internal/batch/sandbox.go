@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,39 +57,27 @@ func (m *machine) close() {
 
 // A sandbox is a home directory, and a driver that starts cmd in its project.
 type sandbox struct {
-	home    string
-	fixture map[string]bool // the paths that every program finds
+	*oracle.Home
 	lines   io.Writer
 	answers *bufio.Reader
 }
 
 func (m *machine) newSandbox(dir string) (*sandbox, error) {
-	dir, err := filepath.EvalSymlinks(dir)
+	home, err := oracle.NewHome(dir, map[string]string{
+		"web/": "", "project/web/web/web/web/": "", "project/api/web/": "", "project/my dir/web/": "", "project/tools/": "",
+		"project/one.txt": "first\r\n", "project/two.txt": "second\r\n", "project/vars.env": "PIP_INDEX_URL=from-file\r\n",
+	})
 	if err != nil {
 		return nil, err
 	}
-	s := &sandbox{home: dir + "/home", fixture: map[string]bool{}}
-	var faults []error
-	for _, name := range []string{"web", "project/web/web/web/web", "project/api/web", "project/my dir/web", "project/tools"} {
-		faults = append(faults, os.MkdirAll(s.home+"/"+name, 0o755))
-	}
-	for name, text := range map[string]string{"one.txt": "first\r\n", "two.txt": "second\r\n", "vars.env": "PIP_INDEX_URL=from-file\r\n"} {
-		faults = append(faults, os.WriteFile(s.project(name), []byte(text), 0o644))
-	}
-	faults = append(faults, filepath.WalkDir(s.home, func(path string, _ fs.DirEntry, err error) error {
-		s.fixture[path] = true
-		return err
-	}))
-	return s, errors.Join(append(faults, m.startDriver(s))...)
+	s := &sandbox{Home: home}
+	return s, m.startDriver(s)
 }
 
-func (s *sandbox) project(name string) string { return filepath.Join(s.home, "project", name) }
-func (s *sandbox) reports() string            { return s.home + "/reports" }
-
 func (m *machine) startDriver(s *sandbox) error {
-	driver := m.Command(`C:\driver.exe`, "PATH", `C:\stubs;C:\windows\system32`, "REPORTS", wine.WindowsPath(s.reports()),
-		"USERPROFILE", wine.WindowsPath(s.home), "INHERITED", "from outside", "INHERITED_MANAGER", "npm")
-	driver.Dir = s.project("")
+	driver := m.Command(`C:\driver.exe`, "PATH", `C:\stubs;C:\windows\system32`, "REPORTS", wine.WindowsPath(s.Path(oracle.ReportFile)),
+		"USERPROFILE", wine.WindowsPath(s.Dir), "INHERITED", "from outside", "INHERITED_MANAGER", "npm")
+	driver.Dir = s.Path("project")
 	lines, err := driver.StdinPipe()
 	if err != nil {
 		return err
@@ -105,15 +92,8 @@ func (m *machine) startDriver(s *sandbox) error {
 
 // Prepare implements [oracle.Sandbox].
 func (s *sandbox) Prepare(files map[string]string) (expand.Options, error) {
-	err := oracle.Clear(s.home, s.fixture)
-	for name, text := range files {
-		if !filepath.IsLocal(name) {
-			return expand.Options{}, fmt.Errorf("the file %q is outside the project", name)
-		}
-		err = errors.Join(err, os.WriteFile(s.project(name), []byte(text), 0o644))
-	}
-	machine := host.Host{Files: host.Disk{}, Env: []string{"USERPROFILE=" + s.home}, OS: "linux"}
-	return expand.Options{Shell: trace.Cmd, Host: machine, Dir: s.project("")}, err
+	machine := host.Host{Files: host.Disk{}, Env: []string{"USERPROFILE=" + s.Dir}, OS: "linux"}
+	return expand.Options{Shell: trace.Cmd, Host: machine, Dir: s.Path("project")}, s.Reset(files)
 }
 
 // Run implements [oracle.Sandbox].
@@ -128,11 +108,7 @@ func (s *sandbox) Run(line string) ([]oracle.Start, error) {
 	if answer = strings.TrimSpace(answer); err != nil || answer != "" {
 		return nil, errors.Join(err, errors.New("the driver: "+answer))
 	}
-	data, err := os.ReadFile(s.reports())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	starts, err := oracle.ParseReports(string(data))
+	starts, err := s.Starts()
 	for i := range starts {
 		starts[i].Dir = strings.ReplaceAll(strings.TrimPrefix(starts[i].Dir, "Z:"), `\`, "/")
 	}
