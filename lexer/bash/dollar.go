@@ -106,13 +106,36 @@ func (s *scanner) arithmetic(start int) {
 	first, from := len(s.tokens), s.pos
 	s.accept("(")
 	s.withoutAliases(func() {
-		if s.enclosed(ArithOpen, inArithmetic, start); s.accept(")") {
+		if s.enclosed(ArithOpen, inArithmetic, start); !s.accept(")") {
+			s.enclosed(ArithOpen, inArithmetic, start)
+		} else if s.Budget.SpendBytes(s.pos - from); pairsUp(s.text[from+1 : s.pos-2]) {
 			s.collapse(len(s.tokens)-1, Close, "")
 			return
 		}
-		s.enclosed(ArithOpen, inArithmetic, start)
 		s.collapse(first, Backquote, s.text[from:s.pos-1])
 	})
+}
+
+// pairsUp counts parentheses outside quotes, as bash does to tell arithmetic
+// from a command. It does not parse, so the pattern of a nested case upsets it.
+func pairsUp(text string) bool {
+	depth, quote := 0, byte(0)
+	for i := 0; i < len(text) && depth >= 0; i++ {
+		switch c := text[i]; {
+		case c == '\\' && quote != '\'':
+			i++
+		case c == quote:
+			quote = 0
+		case quote != 0:
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		}
+	}
+	return depth == 0
 }
 
 // posixArithmetic scans what follows $(( as dash does: up to the first )) that

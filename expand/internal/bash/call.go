@@ -23,7 +23,11 @@ func call(f *walk.Frame, s *state.State, c *ast.Call) walk.Outcome {
 		if len(args) == 0 {
 			outcome = sh.assignOnly(c.Assigns)
 		} else {
-			outcome = sh.withAssignments(c.Assigns, args)
+			before := sh.Failed()
+			// Where exit or break cannot open a file, for whatever cause, the shell goes on.
+			if outcome = sh.withAssignments(c.Assigns, args); outcome == (walk.Outcome{}) && slices.ContainsFunc(sh.redirects, isFile) {
+				refused = before
+			}
 		}
 		return sh.afterCall(args, sh.Join(outcome, refused))
 	})

@@ -75,7 +75,7 @@ func caseClause(f *walk.Frame, s *state.State, c *ast.Case) walk.Outcome {
 			if !sh.OnDisk() || matches != no && !settled {
 				starts[i] = append(starts[i], sh.State)
 			}
-			settled = settled || matches == yes && arm.End != ast.TryNext
+			settled = settled || matches == yes && finalEnd(c.Arms[i:]) != ast.TryNext
 		}
 		if settled {
 			return walk.Outcome{}
@@ -97,6 +97,17 @@ func caseClause(f *walk.Frame, s *state.State, c *ast.Case) walk.Outcome {
 		}
 	}
 	return f.Join(outcomes...)
+}
+
+// finalEnd returns what the shell does once it has run the first arm and all
+// that this falls through to.
+func finalEnd(arms []ast.Arm) ast.ArmEnd {
+	for _, arm := range arms {
+		if arm.End != ast.FallThrough {
+			return arm.End
+		}
+	}
+	return ast.Leave
 }
 
 func (sh *shell) matchesAny(subject trace.Word, patterns []*ast.Word) truth {

@@ -39,8 +39,10 @@ func declaration(name string) builtin {
 			d.on, d.local = d.on+"r", false
 		case "integer":
 			d.on += "i"
+			sh.maySet(args)
 		case "local":
 			if !d.local {
+				sh.maySet(args)
 				return sh.Either()
 			}
 		}
@@ -48,6 +50,14 @@ func declaration(name string) builtin {
 			d.declare(arg)
 		}
 		return sh.Either()
+	}
+}
+
+// maySet notes the variables of a declaration that only zsh or ksh would set.
+func (sh *shell) maySet(args []trace.Word) {
+	for _, arg := range args {
+		name, value, _ := cutAssignment(arg)
+		sh.Assigned(name, *cmp.Or(value, new(trace.Text("0"))))
 	}
 }
 
@@ -144,6 +154,10 @@ func (d *declaring) hide(name string) {
 func (d *declaring) reference(name string, to *trace.Word) {
 	if to == nil {
 		to = new(scalar(d.Get(walk.VariableKey(name))))
+	}
+	// Code that is not read, such as a sourced file, may assign through the reference.
+	if to.Hole() == nil {
+		d.Assigned(*to, d.Hole("what is assigned to "+name, trace.Computed))
 	}
 	d.Set(walk.VariableKey(name), state.Value{Kind: state.Reference, Text: *to})
 }

@@ -175,7 +175,7 @@ func (sh *shell) slicing(p *ast.Param, value *parameter, span trace.Span) edit {
 	if len(p.Args) > 1 {
 		length = sh.calculate(sh.text(p.Args[1]))
 	}
-	known := offset.known && length.known
+	known := offset.known && length.known && !value.sparse
 	if !value.list {
 		return func(text string) (string, bool) {
 			return string(slice([]rune(text), offset.value, length.value)), known && utf8.ValidString(text)

@@ -14,10 +14,11 @@ import (
 
 // A parameter is the value of a $ expansion, on its way through the operator.
 type parameter struct {
-	words []trace.Word // one, unless it is a list
-	list  bool         // $@, $*, ${a[@]} or ${a[*]}
-	star  bool         // a list that quotes join into one word
-	set   truth
+	words  []trace.Word // one, unless it is a list
+	list   bool         // $@, $*, ${a[@]} or ${a[*]}
+	star   bool         // a list that quotes join into one word
+	sparse bool         // an array whose indices have gaps
+	set    truth
 }
 
 func single(word trace.Word, set truth) parameter {
@@ -87,6 +88,9 @@ func (e *expansion) addParameter(value parameter, role role) {
 		}
 		return
 	}
+	if value.list && len(value.words) == 0 {
+		e.emptyLists++
+	}
 	for i, word := range value.words {
 		if i > 0 {
 			e.chunks = append(e.chunks, chunk{text: separator.Prefix(), hole: separator.Hole(), role: boundary})
@@ -149,6 +153,7 @@ func listOf(value state.Value, star bool) parameter {
 		list.words, list.set = []trace.Word{value.Text}, yes
 	case value.Counted():
 		list.set = truthOf(len(list.words) > 0)
+		list.sparse = value.Kind == state.List && len(value.Items) > 0 && value.Items[len(value.Items)-1].Index >= len(value.Items)
 	}
 	return list
 }

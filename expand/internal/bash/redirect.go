@@ -94,10 +94,10 @@ func (sh *shell) redirectToWord(r *ast.Redirect, number int, connect connector) 
 		mode = trace.Append
 	default:
 	}
-	sh.redirects = append(sh.redirects, trace.Redirect{Mode: mode, Path: name})
-	isDevice := strings.HasPrefix(name.Prefix(), "/dev/") && !strings.HasPrefix(name.Prefix(), "/dev/shm/")
+	redirect := trace.Redirect{Mode: mode, Path: name}
+	sh.redirects = append(sh.redirects, redirect)
 	exists, before := sh.Kind(name) == host.File, sh.State
-	mayFail = !isDevice && !exists
+	mayFail = isFile(redirect) && !exists
 	opened := sh.Open(name, mode)
 	if exists && mode == trace.Write && sh.option("noclobber") {
 		if choice, _ := sh.Choose(2); choice == 1 { // unless it is >|, the file is kept
@@ -110,6 +110,11 @@ func (sh *shell) redirectToWord(r *ast.Redirect, number int, connect connector) 
 		connect(walk.Stderr, opened)
 	}
 	return mayFail && (mode == trace.Read || sh.Kind(trace.Concat(name, trace.Text("/.."))) != host.Dir)
+}
+
+// isFile reports whether a redirection is to anything but a device.
+func isFile(r trace.Redirect) bool {
+	return !strings.HasPrefix(r.Path.Prefix(), "/dev/") || strings.HasPrefix(r.Path.Prefix(), "/dev/shm/")
 }
 
 // fileName expands the target of a redirection. More than one word is an error.

@@ -33,7 +33,8 @@ const (
 // An expansion gathers the chunks of one word.
 type expansion struct {
 	*shell
-	chunks []chunk
+	chunks     []chunk
+	emptyLists int // how many lists without items have been expanded
 }
 
 func (e *expansion) add(word trace.Word, role role) {
@@ -89,7 +90,13 @@ func (e *expansion) doubleQuoted(p *ast.DoubleQuoted) {
 	if !slices.ContainsFunc(p.Parts, isList) {
 		e.add(trace.Word{}, quoted)
 	}
+	first, emptyLists := len(e.chunks), e.emptyLists
 	e.parts(p.Parts, quoted)
+	// In bash, empty values in the same quotes go with such a list.
+	if e.emptyLists > emptyLists && !e.posix() && slices.ContainsFunc(p.Parts, isList) &&
+		!slices.ContainsFunc(e.chunks[first:], func(c chunk) bool { return c != chunk{role: quoted} }) {
+		e.chunks = e.chunks[:first]
+	}
 }
 
 func isList(part ast.Part) bool {

@@ -37,6 +37,11 @@ func shellNamed(name string) (trace.Shell, bool) {
 	return 0, false
 }
 
+// HasScriptEnding reports whether a file's name says that it is a shell script.
+func HasScriptEnding(name string) bool {
+	return hasName(".sh .bash .zsh .ps1 .cmd .bat", strings.ToLower(path.Ext(name)))
+}
+
 // ShellOfScript returns the shell that runs a file when it is started as a program.
 func ShellOfScript(name, text string) (trace.Shell, bool) {
 	switch strings.ToLower(path.Ext(name)) {

@@ -24,6 +24,8 @@ type Machine interface {
 	MakeDir(name trace.Word)
 	Remove(name trace.Word)
 	Link(name, target trace.Word)
+	// Unpack notes that a download has become files whose names are not known.
+	Unpack(download trace.Word)
 }
 
 // A utility is one command that is being simulated.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"curfew/expand/host"
+	"curfew/expand/internal/programs"
 	"curfew/expand/internal/state"
 	"curfew/expand/trace"
 )
@@ -171,6 +172,30 @@ func (st *Step) Link(name, target trace.Word) {
 	if entry, ok := st.entry(name); ok {
 		st.Set(fileKey(trace.Text(entry)), state.Value{Kind: state.Reference, Text: st.Absolute(target)})
 	}
+}
+
+// unpackedKey holds the download from which any missing file may have come.
+var unpackedKey = state.Key{Space: state.File, Name: state.HoleMark + "unpacked"}
+
+// Unpack notes that a download has become files whose names are not known.
+func (st *Step) Unpack(download trace.Word) {
+	if !st.container {
+		st.Set(unpackedKey, state.TextOf(download))
+	}
+}
+
+// unpacked returns the download that a missing script is taken to be part of.
+// Only a script's ending tells it from a program that the line builds.
+func (st *Step) unpacked(script trace.Word) (download trace.Word, found bool) {
+	if st.OnDisk() || st.Kind(script) != host.Missing || !programs.HasScriptEnding(script.Suffix()) {
+		return trace.Word{}, false
+	}
+	for _, value := range st.State.Get(unpackedKey) {
+		if value.Kind == state.Text {
+			return value.Text, true
+		}
+	}
+	return trace.Word{}, false
 }
 
 // entry resolves all of a path but its last part.

@@ -141,7 +141,13 @@ func (st *Step) runFile(args []trace.Word) bool {
 	if !ok {
 		return false
 	}
-	st.State = st.After(st.RunShell(shell, source, Start{Name: &name, Args: args[1:]}))
+	start := Start{Name: &name, Args: args[1:]}
+	outcome := st.RunShell(shell, source, start)
+	// Without a #! line bash runs it itself, where other programs hand it to sh.
+	if shell == trace.AnySh && !strings.HasPrefix(source.Text, "#!") {
+		outcome = st.Join(outcome, st.RunShell(trace.Bash, source, start))
+	}
+	st.State = st.After(outcome)
 	return true
 }
 

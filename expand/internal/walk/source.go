@@ -111,6 +111,9 @@ func (st *Step) ScriptFile(name trace.Word) *state.Source {
 	}
 	resolved := st.resolve(name)
 	text := st.readFile(resolved)
+	if download, found := st.unpacked(resolved); found && !st.Wrote(name) {
+		text = download
+	}
 	origin := trace.Origin{File: resolved.String(), OnDisk: st.OnDisk() || isBlank(text) && text.From(trace.FileText)}
 	if text.From(trace.Download) && text.Prefix() == "" {
 		st.AddGap(trace.Gap{Kind: trace.PipedScript, Span: st.Span, Cause: "the script is " + text.Hole().Cause, Download: true})
