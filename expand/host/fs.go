@@ -2,7 +2,6 @@ package host
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"curfew/internal/diskfile"
 )
 
 // An FS is a read-only view of a host's files. Its methods follow symlinks.
@@ -38,8 +39,8 @@ const (
 
 // Why a file that exists cannot be read.
 var (
-	ErrNotRegular = errors.New("not a regular file")
-	ErrTooLarge   = errors.New("file too large")
+	ErrNotRegular = diskfile.ErrNotRegular
+	ErrTooLarge   = diskfile.ErrTooLarge
 )
 
 // Disk is the file system of this process.
@@ -62,23 +63,14 @@ func (Disk) Kind(path string) Kind {
 
 // ReadText implements [FS].
 func (Disk) ReadText(path string, limit int) (string, error) {
-	// Opening a FIFO would block, so look first.
-	switch info, err := os.Stat(path); {
-	case isMissing(err):
-		return "", &fs.PathError{Op: "read", Path: path, Err: fs.ErrNotExist}
-	case err != nil:
-		return "", err
-	case !info.Mode().IsRegular():
-		return "", &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
-	case info.Size() > int64(limit):
-		return "", &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
+	data, err := diskfile.Read(path, limit)
+	if isMissing(err) {
+		err = &fs.PathError{Op: "read", Path: path, Err: fs.ErrNotExist}
 	}
-	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, int64(limit)), unicode.BOMOverride(transform.Nop)))
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return string(text), err
 }
 

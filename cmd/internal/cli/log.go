@@ -57,8 +57,11 @@ func (v *logVerb) run(command *cobra.Command, _ []string) error {
 		return errNoHome()
 	}
 	entries, err := log.In(ownDirs().State).Read()
-	if err != nil {
-		return fail(exitFailed, codeCannotRead, err, "")
+	switch {
+	case err != nil && len(entries) == 0:
+		return fail(exitFailed, codeCannotRead, err, "If the file is damaged, delete it.")
+	case err != nil:
+		warn("a part of the log is left out: " + err.Error())
 	}
 	entries = filter.Apply(entries)
 	s := screen.For(os.Stdout)

@@ -14,9 +14,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"curfew/expand/host"
+	"curfew/internal/diskfile"
 	"curfew/policy/finding"
 )
 
@@ -86,7 +84,7 @@ func (l Log) Append(entry Entry) error {
 
 // rotate sets a full file aside, unless another hook is doing so or has just done it.
 func (l Log) rotate() {
-	lock := flock.New(filepath.Join(l.dir, "lock"))
+	lock := diskfile.LockOf(l.dir)
 	defer lock.Close()
 	if locked, _ := lock.TryLock(); locked {
 		if info, err := os.Lstat(l.current()); err == nil && info.Size() > maxFileSize {
@@ -95,19 +93,20 @@ func (l Log) rotate() {
 	}
 }
 
-// Read returns the entries from the oldest, without any that are unfinished or of another version.
-func (l Log) Read() ([]Entry, error) {
-	entries := []Entry{}
+// Read returns the entries from the oldest, without any that are unfinished or of
+// another version. If one file cannot be read, the error comes with the other's entries.
+func (l Log) Read() (entries []Entry, failure error) {
+	entries = []Entry{}
 	for _, name := range []string{l.previous(), l.current()} {
-		text, err := host.Disk{}.ReadText(name, 16*maxFileSize)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+		content, err := diskfile.Read(name, 16*maxFileSize)
+		if !errors.Is(err, fs.ErrNotExist) {
+			failure = errors.Join(failure, err)
 		}
-		for data := range bytes.Lines([]byte(text)) {
+		for data := range bytes.Lines(content) {
 			if read := (line{}); json.Unmarshal(data, &read) == nil && read.Version == formatVersion {
 				entries = append(entries, read.Entry)
 			}
 		}
 	}
-	return entries, nil
+	return entries, failure
 }

@@ -7,9 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"curfew/internal/diskfile"
 )
 
 const (
+	maxSize    = 256 << 20
 	keepFor    = 30 * 24 * time.Hour
 	sweepEvery = 24 * time.Hour
 	sweepMark  = "swept"
@@ -29,7 +32,7 @@ func (c Cache) Load(key string) *Package {
 	if c == "" {
 		return nil
 	}
-	data, err := os.ReadFile(c.file(key))
+	data, err := diskfile.Read(c.file(key), maxSize)
 	if err != nil {
 		return nil
 	}
@@ -37,25 +40,13 @@ func (c Cache) Load(key string) *Package {
 	return p
 }
 
-// Store files encoded facts under key. It does not sync: a file that a crash
-// tears fails its checksum.
+// Store files encoded facts under key. A file that a crash tears fails its checksum.
 func (c Cache) Store(key string, encoded []byte) error {
 	if c == "" {
 		return nil
 	}
-	if err := os.MkdirAll(string(c), 0o700); err != nil {
+	if err := diskfile.Replace(c.file(key), encoded); err != nil {
 		return err
-	}
-	temp, err := os.CreateTemp(string(c), "new-")
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(encoded)
-	if err = errors.Join(err, temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), c.file(key))
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temp.Name()))
 	}
 	return c.sweep()
 }
@@ -66,7 +57,7 @@ func (c Cache) sweep() error {
 	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()) < sweepEvery {
 		return nil
 	}
-	if err := os.WriteFile(mark, []byte{'\n'}, 0o600); err != nil {
+	if err := diskfile.Replace(mark, nil); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(string(c))

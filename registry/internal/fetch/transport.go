@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
+
+	"curfew/internal/diskfile"
 )
 
 const maxBundle = 16 << 20
@@ -79,9 +81,6 @@ func authorities(getenv func(string) string) (pool *x509.CertPool, unusable []st
 }
 
 func appendBundle(pool *x509.CertPool, file string) bool {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxBundle {
-		return false
-	}
-	pem, err := os.ReadFile(file)
+	pem, err := diskfile.Read(file, maxBundle)
 	return err == nil && pool.AppendCertsFromPEM(bytes.TrimPrefix(pem, []byte("\uFEFF")))
 }
