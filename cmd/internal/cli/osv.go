@@ -114,7 +114,7 @@ type updated struct {
 func updateMalware(ctx context.Context, options malware.UpdateOptions, showProgress bool) updateResult {
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	options.CacheDir = ownDirs().Cache
+	options.CacheDir, options.StateDir = ownDirs().Cache, ownDirs().State
 	if s := screen.For(os.Stderr); showProgress && s.Width > 0 {
 		meter := s.Meter()
 		defer meter.Clear()
