@@ -198,6 +198,9 @@ func (c *chooser) release(i int) Release {
 	}
 	if dated {
 		r.Published = newest.UTC()
+	} else if c.Spec.Ecosystem == spec.JSR && c.Registry.orPublic(spec.JSR).Same(Public(spec.JSR)) {
+		// jsr.io began to write the time on this day, and rewrites a package's document with each release.
+		r.Published = time.Date(2025, time.September, 18, 0, 0, 0, 0, time.UTC)
 	}
 	return r
 }

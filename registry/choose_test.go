@@ -179,9 +179,19 @@ func TestAlternatives(t *testing.T) {
 	}
 }
 
+func TestUndatedReleasesOfJSR(t *testing.T) {
+	for address, dated := range map[string]bool{"": true, "https://jsr.io/": true, "https://mirror.example": false} {
+		r := serving(jsrDocument).Lookup(t.Context(), registry.Query{Spec: spec.Parse("jsr:@a/b@1.0.0"), Registry: registry.Endpoint{URL: address}})
+		if r.Err != nil || r.Release.Published.IsZero() == dated || r.Release.PublishedAt != "" {
+			t.Errorf("at %q: got %+v", address, r)
+		}
+	}
+}
+
 func TestMalformedDocuments(t *testing.T) {
 	for _, document := range []string{
 		"", "<html>", "null", "[]", "{}", `{"versions": 3, "files": 3, "packages": 3}`, npmDocument[:200], strings.Repeat("[", 1<<20),
+		`{"meta": {"api-version": "2.0"}, "files": []}`,
 	} {
 		for _, text := range []string{"a", "pypi:a", "composer:a/b", "jsr:@a/b"} {
 			if got := outcome(serving(document).Lookup(t.Context(), registry.Query{Spec: spec.Parse(text)})); got != "unverifiable" {

@@ -19,6 +19,9 @@ import (
 // freshFor is how long cached facts count before the registry is asked whether they still hold.
 const freshFor = 5 * time.Minute
 
+// packagistParallel is the most requests at a time that Packagist's API documentation allows.
+const packagistParallel = 20
+
 // Options configure a [Client]. The zero value works, without a disk cache.
 type Options struct {
 	CacheDir  string              // curfew's cache directory; the facts go below it
@@ -31,10 +34,10 @@ type Options struct {
 // A Client looks packages up. It is safe for concurrent use, and asks once for
 // a package that several queries name. It keeps in memory the facts that it has used.
 type Client struct {
-	cache   facts.Cache
-	offline bool
-	now     func() time.Time
-	http    *fetch.Client
+	cache           facts.Cache
+	offline         bool
+	now             func() time.Time
+	http, packagist *fetch.Client
 
 	mu      sync.Mutex
 	entries map[string]*entry
@@ -43,6 +46,7 @@ type Client struct {
 // New returns a client. It costs nothing until the first look-up.
 func New(o Options) *Client {
 	c := &Client{offline: o.Offline, now: o.Now, http: fetch.New(o.Transport, o.Getenv), entries: map[string]*entry{}}
+	c.packagist = c.http.AtMost(packagistParallel)
 	if o.CacheDir != "" {
 		c.cache = facts.Cache(filepath.Join(o.CacheDir, "registry"))
 	}
@@ -81,7 +85,7 @@ func (c *Client) Lookup(ctx context.Context, q Query) Result {
 	format := document.For(q.Spec.Package())
 	var result Result
 	err = c.load(ctx, source{
-		key: cacheKey(q, format.Path),
+		key: cacheKey(q, format.Path), http: c.httpFor(q.Spec.Ecosystem),
 		request: func() (fetch.Request, error) {
 			registry := q.Registry.orPublic(q.Spec.Ecosystem)
 			return fetch.Request{
@@ -100,6 +104,13 @@ func (c *Client) Lookup(ctx context.Context, q Query) Result {
 		return explain(q, err)
 	}
 	return result
+}
+
+func (c *Client) httpFor(e spec.Ecosystem) *fetch.Client {
+	if e == spec.Composer {
+		return c.packagist
+	}
+	return c.http
 }
 
 // cacheKey holds no credentials, but keeps apart what was said to someone who had them.

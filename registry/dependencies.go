@@ -57,6 +57,7 @@ func (c *Client) loadRequires(ctx context.Context, q Query, release *facts.Relea
 	return c.load(ctx, source{
 		key:       cacheKey(q, q.Spec.Package().Label(release.Version)),
 		immutable: true,
+		http:      c.http,
 		request:   func() (fetch.Request, error) { return metadataRequest(q, release.Metadata) },
 		read: func(body []byte) (*facts.Package, error) {
 			needs, err := document.ReadRequires(body)

@@ -14,6 +14,7 @@ var errOffline = errors.New("the cache has no answer, and no request is made off
 type source struct {
 	key       string
 	immutable bool
+	http      *fetch.Client
 	request   func() (fetch.Request, error)
 	read      func(body []byte) (*facts.Package, error)
 	use       func(*facts.Package) (enough bool) // false sends for newer facts than cached ones
@@ -107,7 +108,7 @@ func (c *Client) refresh(ctx context.Context, s source, cached *facts.Package) (
 		request.Unless = fetch.Validators{ETag: cached.ETag, LastModified: cached.LastModified}
 	}
 	asked := c.now()
-	reply, err := c.http.Get(ctx, request)
+	reply, err := s.http.Get(ctx, request)
 	if err != nil {
 		return nil, err
 	}

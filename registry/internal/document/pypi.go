@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +22,10 @@ type upload struct {
 }
 
 func readPyPI(root gjson.Result, pkg spec.Package) (*facts.Package, error) {
+	// PEP 629: a client must refuse a major version that it does not know.
+	if major, _, _ := strings.Cut(root.Get("meta.api-version").Str, "."); major != "" && major != "1" {
+		return nil, errors.New("it speaks an unknown version of the simple API")
+	}
 	files := root.Get("files")
 	if !files.IsArray() {
 		return nil, errShape

@@ -26,19 +26,38 @@ const (
 	maxRedirects = 5
 	retryPause   = 100 * time.Millisecond
 	longestPause = 2 * time.Second // that a Retry-After header may ask for
+
+	// Few replies at a time may grow past largeSize, so that endless ones cannot fill the memory.
+	largeSize = 8 << 20
+	maxLarge  = 2
 )
 
 // A Client makes requests, a bounded number at a time.
 type Client struct {
 	transport func() http.RoundTripper
-	slots     chan struct{}
+	slots     gate
+	large     gate
 }
+
+// A gate admits as many at a time as it has room for.
+type gate chan struct{}
+
+func (g gate) enter(ctx context.Context) error {
+	select {
+	case g <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (g gate) leave() { <-g }
 
 // New returns a client. With a nil transport it makes its own on first use,
 // with the proxies and certificate authorities that the environment names.
 func New(transport http.RoundTripper, getenv func(string) string) *Client {
 	return &Client{
-		slots: make(chan struct{}, maxParallel),
+		slots: make(gate, maxParallel), large: make(gate, maxLarge),
 		transport: sync.OnceValue(func() http.RoundTripper {
 			if transport != nil {
 				return transport
@@ -47,6 +66,9 @@ func New(transport http.RoundTripper, getenv func(string) string) *Client {
 		}),
 	}
 }
+
+// AtMost returns a client with the same connections that makes up to n requests at a time.
+func (c *Client) AtMost(n int) *Client { return &Client{c.transport, make(gate, n), c.large} }
 
 // A Request is a GET, or with a body a POST of JSON, which follows no redirect.
 type Request struct {
@@ -95,10 +117,22 @@ func (c *Client) Get(ctx context.Context, r Request) (Reply, error) {
 	var whole Reply
 	err := c.Stream(ctx, r, func(reply Reply, body io.Reader) (err error) {
 		whole = reply
-		whole.Body, err = io.ReadAll(body)
+		whole.Body, err = c.readAll(ctx, body)
 		return err
 	})
 	return whole, err
+}
+
+func (c *Client) readAll(ctx context.Context, body io.Reader) ([]byte, error) {
+	start, err := io.ReadAll(io.LimitReader(body, largeSize))
+	if err != nil || len(start) < largeSize {
+		return start, err
+	}
+	if err := c.large.enter(ctx); err != nil {
+		return nil, err
+	}
+	defer c.large.leave()
+	return io.ReadAll(io.MultiReader(bytes.NewReader(start), body))
 }
 
 // Stream hands the reply's body to consume, and does so again from the start
@@ -140,12 +174,10 @@ func (c *Client) try(ctx context.Context, r Request, consume func(Reply, io.Read
 	if err != nil {
 		return err
 	}
-	select {
-	case c.slots <- struct{}{}:
-		defer func() { <-c.slots }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := c.slots.enter(ctx); err != nil {
+		return err
 	}
+	defer c.slots.leave()
 	client := http.Client{Transport: c.transport(), CheckRedirect: checkRedirect}
 	response, err := client.Do(request)
 	if err != nil {
@@ -158,8 +190,7 @@ func (c *Client) try(ctx context.Context, r Request, consume func(Reply, io.Read
 		Size:       response.ContentLength,
 	}
 	if response.StatusCode != http.StatusOK && !reply.Unchanged {
-		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
-		return &StatusError{response.StatusCode, time.Duration(seconds) * time.Second}
+		return &StatusError{response.StatusCode, parseRetryAfter(response.Header.Get("Retry-After"))}
 	}
 	if reply.Size <= r.Limit {
 		err = consume(reply, http.MaxBytesReader(nil, response.Body, r.Limit))
@@ -168,6 +199,15 @@ func (c *Client) try(ctx context.Context, r Request, consume func(Reply, io.Read
 		return refusal(fmt.Sprintf("its reply is larger than %d MiB", r.Limit>>20))
 	}
 	return err
+}
+
+// parseRetryAfter reads a number of seconds or a date. Anything else asks for no pause.
+func parseRetryAfter(value string) time.Duration {
+	if date, err := http.ParseTime(value); err == nil {
+		return time.Until(date)
+	}
+	seconds, _ := strconv.ParseUint(value, 10, 16)
+	return time.Duration(seconds) * time.Second
 }
 
 func (r Request) build(ctx context.Context) (*http.Request, error) {

@@ -2,7 +2,9 @@ package fetch
 
 import (
 	"compress/gzip"
+	"context"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -11,8 +13,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 func get(t *testing.T, env map[string]string, r Request) string {
@@ -37,6 +42,9 @@ func TestReplies(t *testing.T) {
 		case r.URL.Path == "/busy":
 			w.Header().Set("Retry-After", "60")
 			w.WriteHeader(http.StatusTooManyRequests)
+		case r.URL.Path == "/closed":
+			w.Header().Set("Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
+			w.WriteHeader(http.StatusServiceUnavailable)
 		case r.URL.Path == "/unasked":
 			w.WriteHeader(http.StatusNotModified)
 		case r.URL.Path == "/bomb":
@@ -62,6 +70,7 @@ func TestReplies(t *testing.T) {
 		{"/cut", "", Basic("u", "p"), 2},
 		{"/down", "", "it answered 502 Bad Gateway", 2},
 		{"/busy", "", "it answered 429 Too Many Requests", 1},
+		{"/closed", "", "it answered 503 Service Unavailable", 1},
 		{"/unasked", "", "it answered 304 Not Modified", 1},
 		{"/bomb", "", "its reply is larger than 1 MiB", 1},
 		{"/?to=" + server.URL, "", Basic("u", "p"), 2},
@@ -78,6 +87,44 @@ func TestReplies(t *testing.T) {
 			t.Errorf("%+v: got %q in %d requests", tt, got, requests.Load())
 		}
 	}
+}
+
+// A flood answers every request with 2*largeSize bytes, and then stalls.
+type flood struct{ sent atomic.Int64 }
+
+func (f *flood) RoundTrip(r *http.Request) (*http.Response, error) {
+	body, sender := io.Pipe()
+	context.AfterFunc(r.Context(), func() { sender.CloseWithError(r.Context().Err()) })
+	go func() {
+		chunk := make([]byte, largeSize/8)
+		for range 16 {
+			n, _ := sender.Write(chunk)
+			f.sent.Add(int64(n))
+		}
+	}()
+	return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: body}, nil
+}
+
+func TestFewRepliesGrowLargeAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const requests, admitted = 8, 5
+		server := &flood{}
+		client := New(server, nil).AtMost(admitted)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		var group sync.WaitGroup
+		for range requests {
+			group.Go(func() {
+				if _, err := client.Get(ctx, Request{URL: "http://127.0.0.1/", Limit: 1 << 30}); !errors.Is(err, ErrLate) {
+					t.Errorf("got %v", err)
+				}
+			})
+		}
+		if synctest.Wait(); server.sent.Load() != (admitted+maxLarge)*largeSize {
+			t.Errorf("%d bytes are held", server.sent.Load())
+		}
+		group.Wait()
+	})
 }
 
 // Building a request opens no connection, so this test reaches no address.
