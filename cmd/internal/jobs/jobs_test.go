@@ -140,7 +140,7 @@ func TestRealTypeScript(t *testing.T) {
 func TestOnlyChangedProgramsAreChecked(t *testing.T) {
 	p := newProject(t, Choice{Typecheck: true}, files{
 		"a/tsconfig.json": "{}", "a/x.ts": "", "b/tsconfig.json": "{}", "b/x.ts": "",
-		"node_modules/.bin/tsc": "#!/bin/sh\necho \"error TS1 in ${5#$PWD/}\"; exit 2",
+		"node_modules/.bin/tsc": "#!/bin/sh\necho \"x.ts(1,1): error TS1 in ${5#$PWD/}\"; exit 2",
 	})
 	if got := p.EndTurn(t.Context(), false); got.Block == "" {
 		t.Error("a turn whose start is not known was not checked")
@@ -152,9 +152,11 @@ func TestOnlyChangedProgramsAreChecked(t *testing.T) {
 		{"nothing", "", func() {}},
 		{"other files", "", func() { p.write(files{"a/README.md": "", "a/node_modules/x.ts": "", "x.ts": ""}) }},
 		{"a new file", "b/tsconfig.json", func() { p.write(files{"b/src/y.tsx": ""}) }},
+		{"an interruption", "a/tsconfig.json", func() { p.write(files{"a/y.ts": ""}); p.StartTurn() }},
 		{"a deletion", "a/tsconfig.json", func() { must(t, os.Remove(p.path("a/x.ts"))) }},
 		{"a write that left no trace", "b/tsconfig.json", func() { p.AfterWrite(t.Context(), p.path("b/x.ts")) }},
 	} {
+		p.EndTurn(t.Context(), true)
 		p.StartTurn()
 		tc.act()
 		if got := p.EndTurn(t.Context(), false).Block; !strings.HasSuffix(got, tc.want) || (got == "") != (tc.want == "") {
@@ -163,10 +165,15 @@ func TestOnlyChangedProgramsAreChecked(t *testing.T) {
 	}
 }
 
-func TestCrashOfTheCompilerDoesNotBlock(t *testing.T) {
-	p := newProject(t, Choice{Typecheck: true}, files{"tsconfig.json": "{}", "node_modules/.bin/tsc": "#!/bin/sh\nexit 3"})
-	if got, want := p.EndTurn(t.Context(), false), (Outcome{Message: "curfew did not check the types: tsc failed: exit status 3."}); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
+func TestTroubleOfTheCompilerDoesNotBlock(t *testing.T) {
+	for script, want := range map[string]string{
+		"exit 3": "exit status 3",
+		"echo 'error TS18003: No inputs were found'; exit 2": "error TS18003: No inputs were found",
+	} {
+		p := newProject(t, Choice{Typecheck: true}, files{"tsconfig.json": "{}", "node_modules/.bin/tsc": "#!/bin/sh\n" + script})
+		if got := p.EndTurn(t.Context(), false); got != (Outcome{Message: "curfew did not check the types: tsc failed: " + want + "."}) {
+			t.Errorf("got %+v, want a message with %q", got, want)
+		}
 	}
 }
 

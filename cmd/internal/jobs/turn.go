@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"curfew/internal/diskfile"
 )
 
 const (
@@ -22,7 +24,7 @@ type turn struct {
 	Started time.Time `json:"started,omitzero"`
 	Ended   bool      `json:"ended,omitempty"`
 	// Sources is the state of the project's TypeScript that needs no check. Without one, all of it does.
-	Sources sources `json:"sources,omitempty"`
+	Sources sources `json:"sources,omitzero"`
 }
 
 // StartTurn follows a prompt of the user's.
@@ -31,7 +33,11 @@ func (r Runner) StartTurn() {
 		return
 	}
 	t := turn{Started: r.Now}
-	if r.Typecheck {
+	// A turn that the user interrupts has no end, so its work is checked with this one's.
+	if earlier := r.load(); !earlier.Ended {
+		t.Sources = earlier.Sources
+	}
+	if r.Typecheck && t.Sources == nil {
 		t.Sources = r.scan()
 	}
 	r.save(t)
@@ -88,8 +94,8 @@ func (r Runner) turnFile() string {
 // load returns the zero turn where none can be read, which costs a type check and the time.
 func (r Runner) load() turn {
 	var t turn
-	text, _ := r.Host.Files.ReadText(r.turnFile(), maxConfigSize)
-	if r.StateDir == "" || json.Unmarshal([]byte(text), &t) != nil || t.Version != turnVersion {
+	data, _ := diskfile.Read(r.turnFile(), maxConfigSize)
+	if r.StateDir == "" || json.Unmarshal(data, &t) != nil || t.Version != turnVersion {
 		return turn{}
 	}
 	return t
@@ -97,8 +103,8 @@ func (r Runner) load() turn {
 
 func (r Runner) save(t turn) {
 	t.Version = turnVersion
-	if data, err := json.Marshal(t); err == nil && r.StateDir != "" && os.MkdirAll(r.turnDir(), 0o700) == nil {
-		_ = os.WriteFile(r.turnFile(), data, 0o600) // see load
+	if data, err := json.Marshal(t); err == nil && r.StateDir != "" {
+		_ = diskfile.Replace(r.turnFile(), data) // see load
 	}
 }
 

@@ -124,7 +124,8 @@ func (r Runner) configsIn(dir string) []string {
 func typeErrors(output string) string {
 	var found []string
 	for line := range strings.Lines(output) {
-		if strings.Contains(line, "error TS") {
+		// An error without a place, such as that no file matches, is about the compiler's set-up.
+		if strings.Contains(line, "): error TS") {
 			found = append(found, safetext.Clean(strings.TrimSpace(line)))
 		}
 	}
