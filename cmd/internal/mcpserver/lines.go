@@ -13,6 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -33,7 +34,13 @@ type lines struct {
 
 	mu      sync.Mutex
 	out     io.Writer
-	waiting map[jsonrpc.ID]*reply
+	waiting map[jsonrpc.ID]*call
+}
+
+// A call waits for its answer.
+type call struct {
+	*reply
+	cancelled bool
 }
 
 // A reply gathers the answers to one line, since a batch is answered as one.
@@ -46,7 +53,7 @@ type reply struct {
 func newLines(in io.Reader, out io.Writer) *lines {
 	l := &lines{
 		in: bufio.NewReader(in), out: out,
-		incoming: make(chan jsonrpc.Message), closed: make(chan struct{}), waiting: map[jsonrpc.ID]*reply{},
+		incoming: make(chan jsonrpc.Message), closed: make(chan struct{}), waiting: map[jsonrpc.ID]*call{},
 	}
 	l.close = sync.OnceFunc(func() { close(l.closed) })
 	return l
@@ -87,15 +94,17 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	r := &reply{}
+	c := &call{reply: &reply{}}
 	if response, ok := message.(*jsonrpc.Response); ok && l.waiting[response.ID] != nil {
-		r = l.waiting[response.ID]
-		r.missing--
+		c = l.waiting[response.ID]
+		c.missing--
 		delete(l.waiting, response.ID)
 		defer l.calls.Done()
 	}
-	r.answers = append(r.answers, data)
-	return l.sendIfComplete(r)
+	if !c.cancelled { // the SDK answers such a call, which the protocol forbids
+		c.answers = append(c.answers, data)
+	}
+	return l.sendIfComplete(c.reply)
 }
 
 func (l *lines) sendIfComplete(r *reply) error {
@@ -148,10 +157,10 @@ func (l *lines) admit(line []byte) (messages []jsonrpc.Message) {
 	var batch []json.RawMessage
 	switch text := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); {
 	case len(line) > maxLineLength:
-		r.refuse(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("the line is longer than %d MiB", maxLineLength>>20))
+		r.refuse(jsonrpc.ID{}, jsonrpc.CodeInvalidRequest, fmt.Sprintf("the line is longer than %d MiB", maxLineLength>>20))
 	case len(text) == 0:
 	case !json.Valid(text):
-		r.refuse(nil, jsonrpc.CodeParseError, "the line is not JSON")
+		r.refuse(jsonrpc.ID{}, jsonrpc.CodeParseError, "the line is not JSON")
 	case json.Unmarshal(text, &batch) == nil && len(batch) > 0:
 		r.batch = true
 	default:
@@ -171,33 +180,34 @@ func (l *lines) admit(line []byte) (messages []jsonrpc.Message) {
 func (l *lines) admitOne(data []byte, r *reply) jsonrpc.Message {
 	message, err := jsonrpc.DecodeMessage(data)
 	if err != nil {
-		r.refuse(idIn(data), jsonrpc.CodeInvalidRequest, "not a JSON-RPC 2.0 message")
+		r.refuse(idIn(data, "id"), jsonrpc.CodeInvalidRequest, "not a JSON-RPC 2.0 message")
 		return nil
 	}
-	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-		if l.waiting[request.ID] != nil {
-			r.refuse(nil, jsonrpc.CodeInvalidRequest, "a call with this id is still open")
-			return nil
-		}
-		l.waiting[request.ID] = r
+	switch request, ok := message.(*jsonrpc.Request); {
+	case !ok:
+	case request.IsCall() && l.waiting[request.ID] != nil:
+		r.refuse(jsonrpc.ID{}, jsonrpc.CodeInvalidRequest, "a call with this id is still open")
+		return nil
+	case request.IsCall():
+		l.waiting[request.ID] = &call{reply: r}
 		l.calls.Add(1)
 		r.missing++
+	case request.Method == "notifications/cancelled":
+		if c := l.waiting[idIn(request.Params, "requestId")]; c != nil {
+			c.cancelled = true
+		}
 	}
 	return message
 }
 
-// idIn returns the id of a faulty message, or nil if it has none that can be answered.
-func idIn(data []byte) any {
-	var message struct {
-		ID any `json:"id"`
-	}
-	_ = json.Unmarshal(data, &message) // what is not an object has no id
-	id, _ := jsonrpc.MakeID(message.ID)
-	return id.Raw()
+// idIn returns the id in a member of an object, or the zero id if there is none.
+func idIn(object []byte, member string) jsonrpc.ID {
+	id, _ := jsonrpc.MakeID(gjson.GetBytes(object, member).Value())
+	return id
 }
 
-func (r *reply) refuse(id any, code int64, message string) {
+func (r *reply) refuse(id jsonrpc.ID, code int64, message string) {
 	// The SDK leaves out an id that JSON-RPC wants as null.
-	answer, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc.Error{Code: code, Message: message}})
+	answer, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": id.Raw(), "error": jsonrpc.Error{Code: code, Message: message}})
 	r.answers = append(r.answers, answer)
 }

@@ -173,3 +173,13 @@ func TestBadLinesDoNotEndTheSession(t *testing.T) {
 		t.Errorf("ids and error codes (-want +got):\n%s", diff)
 	}
 }
+
+func TestACancelledCallGetsNoAnswer(t *testing.T) {
+	got := converse(t, "id", handshake("2025-11-25"),
+		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"check_packages","arguments":{"packages":["slow-lib"]}}}`,
+		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`,
+		`{"jsonrpc":"2.0","id":2,"method":"ping"}`)
+	if !slices.Equal(got, []string{"0", "2"}) {
+		t.Errorf("the calls %q were answered", got)
+	}
+}
