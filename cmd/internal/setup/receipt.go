@@ -69,7 +69,8 @@ func (r *receipt) record(files []*edit.File, dirs []string) {
 	}
 }
 
-func (r *receipt) save() error {
+// commitWith writes the receipt and then files, all or none.
+func (r *receipt) commitWith(files []*edit.File) error {
 	if r.file == nil {
 		return errors.New("curfew has no state directory")
 	}
@@ -78,7 +79,7 @@ func (r *receipt) save() error {
 		return err
 	}
 	r.file.Write(string(text))
-	return edit.Commit(r.file)
+	return edit.Commit(append([]*edit.File{r.file}, files...)...)
 }
 
 // discard removes the receipt, and those of dirs that uninstalling has emptied.

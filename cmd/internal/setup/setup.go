@@ -8,6 +8,7 @@ import (
 	_ "embed" // the skill
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"curfew/cmd/internal/hook"
@@ -209,29 +210,36 @@ func (p *Plan) Uninstall() error {
 	return change(p.servers, func(doc *edit.JSON) error { return doc.Remove(serverPath()) })
 }
 
-// Commit writes the planned files, all or none.
+// Commit writes the planned files, all or none. Their order is such that a kill
+// between two leaves no hook that cannot start, and no key that git would take.
 func (p *Plan) Commit() error {
 	var files []*edit.File
-	for _, part := range p.Parts() {
+	for _, part := range slices.Backward(p.Parts()) {
 		files = append(files, part.File)
 	}
-	installing := p.hook.Command != ""
 	dirs := []string{filepath.Dir(p.skill.Path), filepath.Join(p.target.dir, "skills"), p.target.dir}
-	if installing {
-		p.receipt.record(files, dirs)
+	if uninstalling := p.hook.Command == ""; uninstalling {
+		slices.Reverse(files)
+		if err := edit.Commit(files...); err != nil {
+			return err
+		}
+		p.receipt.discard(dirs)
+		return nil
+	}
+	if err := p.link(); err != nil {
+		if !p.machine.OnPath && !p.isDependency() {
+			return fmt.Errorf("the hook would not find curfew: put it on PATH, or mend this: %w", err)
+		}
+		p.Warnings = append(p.Warnings, fmt.Sprintf("the hook has to find curfew on PATH (%v)", err))
+	}
+	p.receipt.record(files, dirs)
+	unrecorded := p.receipt.commitWith(files)
+	if unrecorded == nil {
+		return nil
 	}
 	if err := edit.Commit(files...); err != nil {
 		return err
 	}
-	if !installing {
-		p.receipt.discard(dirs)
-		return nil
-	}
-	if err := p.receipt.save(); err != nil {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("no record of the edits was kept, so --uninstall can only take curfew's entries out (%v)", err))
-	}
-	if err := p.link(); err != nil {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("the hook has to find curfew on PATH (%v)", err))
-	}
+	p.Warnings = append(p.Warnings, fmt.Sprintf("no record of the edits was kept, so --uninstall can only take curfew's entries out (%v)", unrecorded))
 	return nil
 }
