@@ -15,6 +15,8 @@ type Call struct {
 	Name string
 	// ID is the agent's id for this call, or "".
 	ID string
+	// Hook tells apart the hooks that an agent asks about one call, where curfew is set up more than once.
+	Hook string
 	// Dir is the agent's working directory, an absolute path.
 	Dir string
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -109,6 +110,7 @@ func (d *hookDoor) answer(ctx context.Context, input io.Reader) error {
 
 func (d *hookDoor) beforeTool(ctx context.Context, event hook.Event) error {
 	call := event.Call
+	call.Hook = registration()
 	if d.guards == packageGuard && call.Kind != tool.Shell && call.Name != "" {
 		return nil
 	}
@@ -129,6 +131,11 @@ func (d *hookDoor) beforeTool(ctx context.Context, event hook.Event) error {
 		d.record(call, verdict)
 	}
 	return nil
+}
+
+// registration identifies the entry in the agent's settings that started this process. The agent runs equal entries once.
+func registration() string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, os.Args, os.Getenv("CLAUDE_PLUGIN_ROOT"))))
 }
 
 // record logs a call. A log that cannot be written changes no answer.

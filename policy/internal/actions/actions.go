@@ -131,7 +131,7 @@ func finish(ctx context.Context, pass *guard.Pass, denied bool) {
 
 // Store returns the user's approvals.
 func Store(in *guard.Input) approvals.Store {
-	return approvals.Store{StateDir: appdirs.For(in.Host.Getenv, in.Host.OS).State, Now: in.Now}
+	return approvals.Store{StateDir: appdirs.For(in.Host.Getenv, in.Host.OS).State, Now: in.Now, Call: in.Call.ID, Hook: in.Call.Hook}
 }
 
 // seekApproval replaces the questions of a pass with a denial until a person has

@@ -17,9 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"curfew/expand/host"
+	"curfew/internal/diskfile"
 	"curfew/policy/action"
 )
 
@@ -42,6 +40,8 @@ type Store struct {
 	// StateDir is curfew's state directory.
 	StateDir string
 	Now      time.Time
+	// Call is the agent's id for the call at hand, and Hook tells apart the hooks that it asks about it.
+	Call, Hook string
 }
 
 type record struct {
@@ -50,23 +50,38 @@ type record struct {
 	Key string `json:"key"`
 	// Event is set, instead of a status, for a call that waits at the decision service.
 	Event string `json:"event,omitempty"`
+	// UsedBy is the id of the call that has used an approval up, and Hooks are those that let it through.
+	UsedBy string   `json:"usedBy,omitempty"`
+	Hooks  []string `json:"hooks,omitempty"`
 	action.Approval
 }
 
+// isOpen reports whether a person can still see and answer the call.
+func (r record) isOpen() bool { return r.Event == "" && r.UsedBy == "" }
+
 // Use returns what has become of the call with a key. An approval is used up by
 // that, and a call that is new starts to wait as request.
+//
+// Where curfew is set up twice, for the user and for the project, both hooks are
+// asked about one call. Each has to let it through, or it could never be approved.
 func (s Store) Use(key string, request action.Approval) (result action.Approval, err error) {
 	err = s.locked(func() error {
 		found, ok := s.read(key[:idLength])
-		if !ok || found.Key != key {
+		spent := found.UsedBy != "" && (found.UsedBy != s.Call || slices.Contains(found.Hooks, s.Hook))
+		if !ok || found.Key != key || spent {
 			request.ID, request.Status, request.Asked, request.Expires = key[:idLength], action.Pending, s.Now, s.Now.Add(pendingFor)
 			result = request
 			return s.add(record{Key: key, Approval: request})
 		}
-		if result = found.Approval; found.Status == action.Approved {
+		switch result = found.Approval; {
+		case found.Status != action.Approved:
+			return nil
+		case s.Call == "":
 			return os.Remove(s.path(found.ID))
+		default:
+			found.UsedBy, found.Hooks = s.Call, append(found.Hooks, s.Hook)
+			return s.write(found)
 		}
-		return nil
 	})
 	return result, err
 }
@@ -75,7 +90,7 @@ func (s Store) Use(key string, request action.Approval) (result action.Approval,
 func (s Store) Answer(id string, status action.Status) (result action.Approval, err error) {
 	err = s.locked(func() error {
 		found, ok := s.read(strings.ToLower(id))
-		if !ok || found.Event != "" {
+		if !ok || !found.isOpen() {
 			return ErrUnknown
 		}
 		found.Status, found.Expires = status, s.Now.Add(answeredFor)
@@ -90,7 +105,7 @@ func (s Store) List() ([]action.Approval, error) {
 	records, _, err := s.all()
 	list := []action.Approval{}
 	for _, r := range records {
-		if r.Event == "" {
+		if r.isOpen() {
 			list = append(list, r.Approval)
 		}
 	}
@@ -131,7 +146,7 @@ func (s Store) locked(change func() error) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
-	lock := flock.New(filepath.Join(s.dir(), "lock"))
+	lock := diskfile.LockOf(s.dir())
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return fmt.Errorf("locking %s: %w", lock.Path(), err)
 	}
@@ -143,8 +158,8 @@ func (s Store) read(id string) (r record, ok bool) {
 	if s.StateDir == "" || len(id) != idLength || strings.Trim(id, "0123456789abcdef") != "" {
 		return record{}, false
 	}
-	text, err := host.Disk{}.ReadText(s.path(id), 1<<20)
-	ok = err == nil && json.Unmarshal([]byte(text), &r) == nil
+	data, err := diskfile.Read(s.path(id), 1<<20)
+	ok = err == nil && json.Unmarshal(data, &r) == nil
 	return r, ok && r.Version == formatVersion && r.ID == id && s.Now.Before(r.Expires)
 }
 
@@ -154,11 +169,7 @@ func (s Store) write(r record) error {
 	if err != nil {
 		return err
 	}
-	temporary := filepath.Join(s.dir(), "next") // only the holder of the lock writes it
-	if err := os.WriteFile(temporary, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(temporary, s.path(r.ID))
+	return diskfile.Replace(s.path(r.ID), data)
 }
 
 // add writes a new record, and drops those that have lapsed or are too many.
@@ -169,7 +180,7 @@ func (s Store) add(r record) error {
 		stale = append(stale, old.ID)
 	}
 	for _, id := range stale {
-		err = errors.Join(err, os.Remove(s.path(id)))
+		_ = os.Remove(s.path(id)) // one that stays must not keep every later call from being approved
 	}
 	return errors.Join(err, s.write(r))
 }

@@ -50,6 +50,22 @@ func TestOneOfManyCallsUsesAnApproval(t *testing.T) {
 	}
 }
 
+func TestEachHookLetsAnApprovedCallThroughOnce(t *testing.T) {
+	for _, third := range [][2]string{{"first", "user"}, {"second", "plugin"}, {"", ""}} {
+		s := approved(t)
+		ask := func(call, hook string) action.Status {
+			s.Call, s.Hook = call, hook
+			return use(t, s, key)
+		}
+		if ask("first", "user") != action.Approved || ask("first", "project") != action.Approved {
+			t.Error("one of two hooks held the call back")
+		}
+		if list, _ := s.List(); len(list) > 0 || ask(third[0], third[1]) != action.Pending {
+			t.Errorf("the approval still holds for %q", third)
+		}
+	}
+}
+
 func TestAnApprovalLapsesAfterAnHour(t *testing.T) {
 	for age, want := range map[time.Duration]action.Status{59 * time.Minute: action.Approved, time.Hour: action.Pending} {
 		s := approved(t)
