@@ -135,15 +135,34 @@ func (c *Call) keep(lock FlatLock, roots []string, replaced func(string) bool) {
 			kept.Packages = append(kept.Packages, intent.Pin{Package: spec.Package{Ecosystem: lock.Ecosystem, Name: entry.Name}, Version: entry.Version})
 		}
 	}
-	kept.Chain = func(i int) []string {
-		var chain []string
-		for name := kept.Packages[i].Package.Name; name != ""; name = before()[name] {
-			chain = append(chain, name)
-		}
-		slices.Reverse(chain)
-		return chain
-	}
+	kept.Chain = func(i int) []string { return chainTo(kept.Packages[i].Package.Name, before()) }
 	c.Locks = append(c.Locks, kept)
+}
+
+// Chain returns the names that lead to one from a package that no other needs.
+func (l FlatLock) Chain(name string) []string {
+	needed := map[string]bool{}
+	for _, entry := range l.Entries {
+		for _, need := range entry.Needs {
+			needed[need] = true
+		}
+	}
+	var roots []string
+	for _, entry := range l.Entries {
+		if !needed[entry.Name] {
+			roots = append(roots, entry.Name)
+		}
+	}
+	return chainTo(name, l.parents(roots, func(string) bool { return false }))
+}
+
+func chainTo(name string, parents map[string]string) []string {
+	var chain []string
+	for ; name != ""; name = parents[name] {
+		chain = append(chain, name)
+	}
+	slices.Reverse(chain)
+	return chain
 }
 
 // parents returns, for each name that the roots lead to, the one before it on a

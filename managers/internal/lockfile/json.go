@@ -72,11 +72,20 @@ func parseNPM(text string) ([]Entry, error) {
 				name = target
 			}
 		}
-		if resolved := object.Get("resolved").Str; !strings.HasPrefix(resolved, "git") && !strings.HasPrefix(resolved, "file:") {
-			entries = add(entries, name, object.Get("version").Str, needsOfManifest(object))
+		details := Details{Offset: key.Index, Scripts: isSet(object, "hasInstallScript"), resolved: object.Get("resolved").Str}
+		if isSet(object, "link") {
+			details.Source = "workspace:" + details.resolved
+		} else if strings.HasPrefix(details.resolved, "git") || strings.HasPrefix(details.resolved, "file:") {
+			details.Source = details.resolved
 		}
+		entries = add(entries, name, object.Get("version").Str, needsOfManifest(object), details)
 	}
 	return entries, nil
+}
+
+// isSet reads a switch that few entries have, and so first looks for its name.
+func isSet(object gjson.Result, key string) bool {
+	return strings.Contains(object.Raw, key) && object.Get(key).Type == gjson.True
 }
 
 func nested(entries []Entry, dependencies gjson.Result, depth int) []Entry {
@@ -85,7 +94,7 @@ func nested(entries []Entry, dependencies gjson.Result, depth int) []Entry {
 		if target, ok := strings.CutPrefix(version, "npm:"); ok {
 			name, version = split(target)
 		}
-		if entries = add(entries, name, version, needsIn(object, "requires")); depth < maxNesting && object.IsObject() {
+		if entries = add(entries, name, version, needsIn(object, "requires"), Details{Offset: key.Index}); depth < maxNesting && object.IsObject() {
 			entries = nested(entries, object.Get("dependencies"), depth+1)
 		}
 	}
@@ -98,9 +107,10 @@ func parseBun(text string) ([]Entry, error) {
 		return nil, unknownVersion(version.String())
 	}
 	var entries []Entry
-	for _, row := range gjson.Get(text, "packages").ForEach {
+	for key, row := range gjson.Get(text, "packages").ForEach {
 		name, version := split(row.Get("0").Str)
-		entries = add(entries, name, version, func() []string { return needsOfManifest(row.Get("2"))() })
+		details := Details{Offset: key.Index, Scripts: strings.Contains(row.Raw, `"hasInstallScript": true`)}
+		entries = add(entries, name, version, func() []string { return needsOfManifest(row.Get("2"))() }, details)
 	}
 	return entries, nil
 }
@@ -122,12 +132,12 @@ func parseDeno(text string) ([]Entry, error) {
 	var entries []Entry
 	for key, object := range gjson.Get(text, jsr).ForEach {
 		name, version := split(key.Str)
-		entries = append(entries, Entry{spec.Package{Ecosystem: spec.JSR, Name: name}, version, denoNeeds(object)})
+		entries = append(entries, Entry{spec.Package{Ecosystem: spec.JSR, Name: name}, version, denoNeeds(object), Details{Offset: key.Index}})
 	}
 	for key, object := range gjson.Get(text, npm).ForEach {
 		name, version := split(key.Str)
 		version, _, _ = strings.Cut(version, "_") // its peers follow
-		entries = add(entries, name, version, denoNeeds(object))
+		entries = add(entries, name, version, denoNeeds(object), Details{Offset: key.Index, Scripts: isSet(object, "scripts")})
 	}
 	return entries, nil
 }

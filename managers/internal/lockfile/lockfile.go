@@ -6,6 +6,7 @@
 package lockfile
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -13,16 +14,34 @@ import (
 	"curfew/registry/spec"
 )
 
-// An Entry is one version of a registry's package.
+// An Entry is one version of a package.
 type Entry struct {
 	spec.Package
 	Version string
 	// Needs lists its dependencies, each as name@range or alias@npm:name@range.
 	Needs func() []string
+	Details
 }
 
-// Parse reads the lockfile of that name. An error is a clause that says why not.
+// Details are what a lockfile says of a package beside its version.
+type Details struct {
+	Offset int // of the entry in the text
+	// Source is its URL or path as package.json would have it, or "" for a registry.
+	Source string
+	// Scripts is set where the lockfile says that it has install scripts. Some formats never do.
+	Scripts bool
+
+	resolved string // package-lock.json's address, which alone does not tell the source
+}
+
+// Parse reads the registry's packages in the lockfile of that name. An error is a
+// clause that says why not.
 func Parse(name, text string) ([]Entry, error) {
+	entries, err := parse(name, text)
+	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Source != "" }), err
+}
+
+func parse(name, text string) ([]Entry, error) {
 	switch name {
 	case "package-lock.json", "npm-shrinkwrap.json":
 		return parseNPM(text)
@@ -56,16 +75,21 @@ func split(text string) (name, version string) {
 	return text, ""
 }
 
-// add appends an entry, unless its version is a path, a URL or the like.
-func add(entries []Entry, name, version string, needs func() []string) []Entry {
-	if name == "" || version == "" || version[0] < '0' || version[0] > '9' {
+func isVersion(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+// add appends an entry. A path, a URL or the like in place of its version is its source.
+func add(entries []Entry, name, version string, needs func() []string, details Details) []Entry {
+	if !isVersion(version) {
+		details.Source, version = cmp.Or(details.Source, version), ""
+	}
+	if name == "" || version == "" && details.Source == "" {
 		return entries
 	}
 	p := spec.Package{Ecosystem: spec.NPM, Name: name}
 	if rest, ok := strings.CutPrefix(name, "@jsr/"); ok { // JSR's name for itself on npm's protocol
 		p = spec.Package{Ecosystem: spec.JSR, Name: "@" + strings.Replace(rest, "__", "/", 1)}
 	}
-	return append(entries, Entry{p, version, needs})
+	return append(entries, Entry{p, version, needs, details})
 }
 
 // Chain returns the shortest run of names from a package that direct accepts down

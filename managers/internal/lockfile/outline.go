@@ -10,13 +10,16 @@ import (
 // or Yarn 1's own format.
 type row struct {
 	depth      int // 0 at the margin
+	offset     int
 	key, value string
 }
 
 func outline(text string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		var indents []int
+		end := 0
 		for line := range strings.Lines(text) {
+			end += len(line)
 			content := strings.TrimSpace(line)
 			if content == "" || content[0] == '#' || content == "---" {
 				continue
@@ -26,7 +29,7 @@ func outline(text string) iter.Seq[row] {
 				indents = indents[:len(indents)-1]
 			}
 			key, value := cutKey(content)
-			if !yield(row{len(indents), key, value}) {
+			if !yield(row{len(indents), end - len(line), key, value}) {
 				return
 			}
 			indents = append(indents, indent)
@@ -49,6 +52,7 @@ func unquoted(text string) string { return strings.Trim(text, `'" `) }
 type block struct {
 	name, version string
 	needs         []string
+	Details
 }
 
 func entriesOf(blocks []*block) []Entry {
@@ -60,7 +64,7 @@ func entriesOf(blocks []*block) []Entry {
 				needs = append(needs, b.needs[i]+"@"+b.needs[i+1])
 			}
 			return needs
-		})
+		}, b.Details)
 	}
 	return entries
 }
@@ -83,11 +87,12 @@ func parsePNPM(text string) ([]Entry, error) {
 		case r.depth == 1:
 			name, version := pnpmKey(r.key, strings.HasPrefix(format, "5"))
 			if current = byKey[[2]string{name, version}]; current == nil {
-				current = &block{name: name, version: version}
+				current = &block{name: name, version: version, Details: Details{Offset: r.offset}}
 				byKey[[2]string{name, version}], blocks = current, append(blocks, current)
 			}
-		case r.depth == 2:
+		case r.depth == 2 && current != nil:
 			field = r.key
+			current.notePNPM(r)
 		case r.depth == 3 && listsNeeds(field) && current != nil:
 			current.needs = append(current.needs, r.key, pnpmNeed(r.value, strings.HasPrefix(format, "5")))
 		}
@@ -96,6 +101,36 @@ func parsePNPM(text string) ([]Entry, error) {
 		return nil, unknownVersion(format)
 	}
 	return entriesOf(blocks), nil
+}
+
+// notePNPM takes a field of a package. Before version 9, the key of one that is no
+// registry's is no name, and the name has a field of its own.
+func (b *block) notePNPM(r row) {
+	switch r.key {
+	case "requiresBuild":
+		b.Scripts = r.value == "true"
+	case "resolution":
+		b.resolved = r.value
+	case "name":
+		if b.name != r.value {
+			b.name, b.Source = r.value, pnpmSource(b.resolved)
+		}
+	}
+}
+
+// pnpmSource reads a resolution such as {commit: c, repo: URL, type: git}.
+func pnpmSource(resolution string) string {
+	for field := range strings.SplitSeq(strings.Trim(resolution, "{}"), ", ") {
+		switch key, value := cutKey(field); key {
+		case "tarball":
+			return value
+		case "repo":
+			return "git+" + value
+		case "directory":
+			return "file:" + value
+		}
+	}
+	return ""
 }
 
 // pnpmKey reads name@1.0.0(peer@2), or in version 5 /name/1.0.0_peer@2.
@@ -111,7 +146,7 @@ func pnpmKey(key string, old bool) (name, version string) {
 // pnpmNeed reads a version, or an alias's target in the form of a key.
 func pnpmNeed(value string, old bool) string {
 	value, _, _ = strings.Cut(value, "(")
-	if value == "" || '0' <= value[0] && value[0] <= '9' {
+	if value == "" || isVersion(value) {
 		version, _, _ := strings.Cut(value, "_")
 		return version
 	}
@@ -129,15 +164,18 @@ func parseYarn(text string) ([]Entry, error) {
 			return nil, errors.New("it is in neither of Yarn's formats")
 		case r.depth == 0:
 			first, _, _ := strings.Cut(r.key, ", ")
-			current = &block{name: yarnName(unquoted(first))}
+			current = &block{Details: Details{Offset: r.offset}}
+			current.name, current.Source = yarnName(unquoted(first))
 			blocks = append(blocks, current)
 		case r.depth == 1 && r.key == "version" && current.name != "__metadata":
 			current.version = r.value
 		case r.depth == 1 && r.key == "resolution":
-			name, source := split(r.value)
-			if current.name = name; !strings.HasPrefix(source, "npm:") && !strings.HasPrefix(source, "patch:") {
-				current.name = ""
+			current.name, current.Source = split(r.value)
+			if strings.HasPrefix(current.Source, "npm:") || strings.HasPrefix(current.Source, "patch:") {
+				current.Source = ""
 			}
+		case r.depth == 1 && r.key == "resolved":
+			current.resolved = r.value
 		case r.depth == 1:
 			field = r.key
 		case r.depth == 2 && listsNeeds(field):
@@ -148,13 +186,13 @@ func parseYarn(text string) ([]Entry, error) {
 }
 
 // yarnName returns the package that name@range or alias@npm:name@range stands for,
-// or "" if it comes from a path or a URL.
-func yarnName(descriptor string) string {
-	name, source := split(descriptor)
+// and its path or URL if it comes from one.
+func yarnName(descriptor string) (name, source string) {
+	name, source = split(descriptor)
 	if target, ok := strings.CutPrefix(source, "npm:"); ok {
 		name, _ = split(target)
 	} else if strings.ContainsAny(source, ":/") {
-		return ""
+		return name, source
 	}
-	return name
+	return name, ""
 }
