@@ -5,7 +5,7 @@ import "curfew/registry/spec"
 // A Lockfile is all that one file pins, whatever command would install it.
 type Lockfile struct {
 	File     string
-	Packages []Locked
+	Packages []LockEntry
 	// Problem says why the file cannot be read, as a clause.
 	Problem string
 	// HidesScripts is set when the file does not say which packages run code as they
@@ -15,8 +15,8 @@ type Lockfile struct {
 	Chain func(i int) []string
 }
 
-// A Locked is one package of a [Lockfile]. It may have no version unless it is a registry's.
-type Locked struct {
+// A LockEntry is one package of a [Lockfile]. It may have no version unless it is a registry's.
+type LockEntry struct {
 	Pin
 	Line int
 	// Source is the kind of place that it comes from.

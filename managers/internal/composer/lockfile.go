@@ -21,7 +21,7 @@ func Lockfile(c *core.Call, file core.File) intent.Lockfile {
 	repositories := c.JSON(c.Manifest(c.Host.Join(file.Path, "../composer.json"))).Get("repositories")
 	lines := core.LinesOf(file.Text)
 	for _, p := range lockedIn(file.Text) {
-		lock.Packages = append(lock.Packages, intent.Locked{
+		lock.Packages = append(lock.Packages, intent.LockEntry{
 			Pin:  intent.Pin{Package: spec.Composer.Package(p.Get("name").Str), Version: p.Get("version").Str},
 			Line: lines.At(p.Get("name").Index), Source: sourceOf(p, repositories),
 			RunsCode: p.Get("type").Str == "composer-plugin" || p.Get("type").Str == "composer-installer",

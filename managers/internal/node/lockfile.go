@@ -33,7 +33,7 @@ func Lockfile(c *core.Call, file core.File) intent.Lockfile {
 	lines := core.LinesOf(file.Text)
 	for _, entry := range entries {
 		kind := entry.Kind()
-		lock.Packages = append(lock.Packages, intent.Locked{
+		lock.Packages = append(lock.Packages, intent.LockEntry{
 			Pin: intent.Pin{Package: entry.Package, Version: entry.Version}, Line: lines.At(entry.Offset), Source: kind,
 			RunsCode: kind != spec.Workspace && (entry.Scripts || installed[entry.Name+"@"+entry.Version]),
 		})

@@ -52,7 +52,7 @@ func tableLockfile(c *core.Call, file core.File, format LockFormat) intent.Lockf
 	document := c.TOML(file)
 	members := document.Get("manifest", "members").Texts()
 	for i, table := range slices.Concat(document.Get("package").Items(), document.Get("packages").Items()) {
-		locked := intent.Locked{Pin: pin(table.Get("name").Text(), table.Get("version").Text()), Source: sourceOf(table)}
+		locked := intent.LockEntry{Pin: pin(table.Get("name").Text(), table.Get("version").Text()), Source: sourceOf(table)}
 		if slices.Contains(members, locked.Package.Name) {
 			locked.Source = spec.Workspace
 		}
@@ -112,7 +112,7 @@ func pipenvLockfile(file core.File) intent.Lockfile {
 	lines := core.LinesOf(file.Text)
 	for category, packages := range gjson.Parse(file.Text).ForEach {
 		for name, entry := range packages.ForEach {
-			locked := intent.Locked{Pin: pin(name.Str, strings.TrimLeft(entry.Get("version").Str, "=")), Line: lines.At(name.Index), Source: spec.Registry}
+			locked := intent.LockEntry{Pin: pin(name.Str, strings.TrimLeft(entry.Get("version").Str, "=")), Line: lines.At(name.Index), Source: spec.Registry}
 			switch location := cmp.Or(entry.Get("file").Str, entry.Get("path").Str); {
 			case category.Str == "_meta":
 				continue
@@ -144,7 +144,7 @@ func pinnedRequirements(c *core.Call, file core.File) intent.Lockfile {
 		if wanted.Kind == spec.Directory && path.Clean(wanted.Location) == "." || wanted.Kind == spec.Registry && !exact {
 			continue
 		}
-		lock.Packages = append(lock.Packages, intent.Locked{Pin: pin(wanted.Name, version), Line: lines.At(from), Source: wanted.Kind})
+		lock.Packages = append(lock.Packages, intent.LockEntry{Pin: pin(wanted.Name, version), Line: lines.At(from), Source: wanted.Kind})
 	}
 	return lock
 }
