@@ -32,7 +32,9 @@ type Hole struct {
 	Source Source
 	Path   string // the file, if Source is FileText
 	Splits bool   // it is unquoted, so it may be no word or several
-	Quoted bool   // in a command line, it is escaped so that it adds no syntax
+	Quoted bool   // in a command line, it adds no syntax: it is escaped, or is a file's name
+	// NotEmpty is set when the shell has made sure of that, as ${NAME:?} does.
+	NotEmpty bool
 }
 
 // A Source says where a hole's text would come from.

@@ -140,7 +140,7 @@ func (sh *shell) unary(op string, operand trace.Word) truth {
 
 func isEmpty(word trace.Word) truth {
 	for text, hole := range word.Pieces() {
-		if text != "" || hole != nil && hole.Source == trace.Number {
+		if text != "" || hole != nil && (hole.Source == trace.Number || hole.NotEmpty) {
 			return no
 		}
 	}

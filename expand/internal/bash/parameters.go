@@ -49,6 +49,9 @@ func (e *expansion) parameter(p *ast.Param, role role) {
 		if e.fallback(p, t, value, role) {
 			return
 		}
+		if p.Op[0] == ':' && !value.list {
+			value = e.notEmpty(t, value, p.Op == ":?")
+		}
 	default:
 		value = e.operate(p, value, span)
 	}
@@ -56,6 +59,22 @@ func (e *expansion) parameter(p *ast.Param, role role) {
 		value = lengthOf(value, span)
 	}
 	e.addParameter(value, role)
+}
+
+// notEmpty marks an unknown value that has passed an operator's test for
+// emptiness. After ${x:?} that lasts, since the shell ends otherwise.
+func (sh *shell) notEmpty(t target, value parameter, lasts bool) parameter {
+	word := value.words[0]
+	if word.Hole() == nil || word.Size() > 1 {
+		return value
+	}
+	hole := *word.Hole()
+	hole.NotEmpty = true
+	value.words = []trace.Word{trace.Unknown(hole)}
+	if key := walk.VariableKey(t.name); lasts && t.index == nil && nameLength(t.name) > 0 && sh.State.Get(key) == nil {
+		sh.Set(key, state.TextOf(value.words[0]))
+	}
+	return value
 }
 
 // badSubstitution deals with a form that bash refuses. It may be one of zsh's.

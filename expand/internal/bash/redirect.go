@@ -95,7 +95,9 @@ func (sh *shell) redirectToWord(r *ast.Redirect, number int, connect connector) 
 	default:
 	}
 	redirect := trace.Redirect{Mode: mode, Path: name}
-	sh.redirects = append(sh.redirects, redirect)
+	if sh.redirects = append(sh.redirects, redirect); r.Op == ast.ReadWrite {
+		sh.redirects = append(sh.redirects, trace.Redirect{Mode: trace.Append, Path: name})
+	}
 	exists, before := sh.Kind(name) == host.File, sh.State
 	mayFail = isFile(redirect) && !exists
 	opened := sh.Open(name, mode)

@@ -52,8 +52,7 @@ func (sh *shell) source(args []trace.Word) walk.Outcome {
 		if len(args) > 1 && name.Program() != "" {
 			sh.perhaps(sh.Run(args, nil))
 		}
-		sh.Unsettle("a file that cannot be read")
-		return sh.Either()
+		return sh.sourceUnread(name)
 	}
 	if source.Unknown {
 		sh.unsettle("an unknown script")
@@ -78,6 +77,18 @@ func (sh *shell) source(args []trace.Word) walk.Outcome {
 		}
 		return s.Set(argumentsKey, outer.Union(left)...)
 	})
+}
+
+// sourceUnread stands for a file that cannot be read. By its name, one that
+// succeeds may be known to have activated a virtual environment.
+func (sh *shell) sourceUnread(name trace.Word) walk.Outcome {
+	environment := sh.Absolute(trace.Concat(name, trace.Text("/../..")))
+	sh.Unsettle("a file that cannot be read")
+	outcome := sh.Either()
+	if last := "/" + name.Suffix(); strings.HasSuffix(last, "/bin/activate") || strings.HasSuffix(last, "/Scripts/activate") {
+		outcome.OK = sh.State.Set(walk.VariableKey("VIRTUAL_ENV"), state.Value{Kind: state.Text, Flags: state.Exported, Text: environment})
+	}
+	return outcome
 }
 
 func isShellScript(source *state.Source) bool {

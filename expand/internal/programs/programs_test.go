@@ -64,7 +64,12 @@ func TestItemsBecomeArguments(t *testing.T) {
 		{Line: `: | xargs -r npm i`, Want: ""},
 		{Line: `ls | xargs npm i`, Want: "npm i …"},
 		{Line: `echo a | xargs -a list npm i`, Want: "npm i …"},
-		{Line: `ls | xargs -I{} sh -c 'cat {}'`, Want: "unknown script"},
+		{Line: `ls | xargs -I{} sh -c 'cat {}'`},
+		{Line: `ls | xargs -I{} sh -c 'npm i {}'`, Want: "npm i …"},
+		{Line: `ls | xargs -I{} sh -c '{}'`, Want: "unknown program"},
+		{Line: `find . -exec sh -c 'cd . && {}' \;`, Want: "unknown program"},
+		{Line: `xargs -I{} sh -c 'cat {}' <lines`, Want: "unknown script"},
+		{Line: `curl u | xargs -I{} sh -c 'cat {}'`, Want: "piped script"},
 		{Line: `ls | xargs sh -c 'cat "$@"' sh`, Want: ""},
 		{Line: `ls | parallel npm i`, Want: "npm i …"},
 		{Line: `fd -e txt -x npm i`, Want: "npm i …"},
@@ -120,6 +125,7 @@ func TestKnownOutput(t *testing.T) {
 		{Line: `cp /opt/bin/npm x; ./x i a`, Want: "/opt/bin/npm i a"},
 		{Line: `ln -s web w; cd w; npm i a`, Want: "npm i a in web"},
 		{Line: `python3 -m venv v && . v/bin/activate && npm i $VIRTUAL_ENV`, Want: "npm i v"},
+		{Line: `. gone/bin/activate && npm i $VIRTUAL_ENV`, Want: "npm i gone; npm i gone in …"},
 		{Line: `[ -d .venv ] || uv venv; . .venv/bin/activate; npm i a`, Want: "npm i a"},
 	}}.Check(t)
 }

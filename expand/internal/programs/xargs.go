@@ -33,6 +33,12 @@ func xargs(command *trace.Command, line argv.Line) (launches []Launch) {
 	return launches
 }
 
+// foundPath returns an item that a program on this machine lists. Pasted into
+// a script it is taken for a plain name, as whoever wrote the script takes it.
+func foundPath(span trace.Span, cause string) trace.Word {
+	return trace.Unknown(trace.Hole{Span: span, Cause: cause, Source: trace.Output, Quoted: true, NotEmpty: true})
+}
+
 // xargsBatches returns the words that xargs adds to each command that it runs.
 func xargsBatches(command *trace.Command, line argv.Line, wholeLines bool) [][]trace.Word {
 	var input trace.Word
@@ -42,6 +48,8 @@ func xargsBatches(command *trace.Command, line argv.Line, wholeLines bool) [][]t
 	unknown := derived(command.Span, "the input of xargs", input)
 	if !wholeLines {
 		unknown = anyWords(unknown)
+	} else if input.From(trace.Output) && !input.From(trace.Download) && !line.Has("arg-file") {
+		unknown = foundPath(command.Span, "the input of xargs")
 	}
 	text, known := input.Known()
 	size, sized := line.Value("max-args")
@@ -174,7 +182,7 @@ func find(command *trace.Command, _ argv.Line) (launches []Launch) {
 		for i = start; i < len(args) && !args[i].Is(";") && (!args[i].Is("+") || !args[i-1].Is("{}")); {
 			i++
 		}
-		found := derived(args[start-1].Span, "a path that find finds")
+		found := foundPath(args[start-1].Span, "a path that find finds")
 		if i < len(args) && args[i].Is("+") {
 			found = anyWords(found)
 		}
@@ -194,7 +202,7 @@ func fd(command *trace.Command, _ argv.Line) []Launch {
 	if i < 0 || i+1 == len(command.Args) {
 		return nil
 	}
-	args, found := command.Args[i+1:], derived(command.Args[i].Span, "a path that fd finds")
+	args, found := command.Args[i+1:], foundPath(command.Args[i].Span, "a path that fd finds")
 	if end := slices.IndexFunc(args, func(w trace.Word) bool { return w.Is(";") }); end >= 0 {
 		args = args[:end]
 	}

@@ -3,6 +3,7 @@ package walk
 import (
 	"hash/maphash"
 	"slices"
+	"strings"
 
 	"curfew/ast"
 	"curfew/expand/internal/state"
@@ -50,9 +51,20 @@ func (st *Step) describe(args []trace.Word, redirects []trace.Redirect) *trace.C
 		Args: args, Dir: st.Dir(), Stdin: st.Input(Stdin), Redirects: redirects, Parent: st.parent,
 		Span: st.Span, Origin: st.Source.Origin, Shell: st.Shell, Background: st.background, Container: st.container,
 	}
-	view := &view{disk: st.Host.Files, states: []*state.State{st.State}}
+	view := &view{disk: st.Host.Files, states: []*state.State{st.withPipes(args)}}
 	command.Env, command.Files = view, view
 	return command
+}
+
+// withPipes returns the state with the text of each <( ) among args as a file.
+func (st *Step) withPipes(args []trace.Word) *state.State {
+	s := st.State
+	for _, arg := range args {
+		if strings.HasPrefix(arg.Prefix(), "/dev/fd/") {
+			s = s.Set(fileKey(st.resolve(arg)), state.TextOf(st.ReadFile(arg)))
+		}
+	}
+	return s
 }
 
 // Record adds a builtin to the trace, or redirections without a command.

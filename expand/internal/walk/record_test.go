@@ -75,6 +75,24 @@ func TestFilesAreAsTheLineLeftThem(t *testing.T) {
 	}
 }
 
+func TestProcessSubstitutionsCanBeRead(t *testing.T) {
+	command := lastNPM(t, `npm <(echo a)`, tracetest.Table{}.Options(t))
+	if got, err := command.Files.ReadText(command.Args[1].String(), 100); got != "a\n" {
+		t.Errorf("got %q (%v)", got, err)
+	}
+}
+
+func TestValuesThatCannotBeEmpty(t *testing.T) {
+	options := tracetest.Table{}.Options(t)
+	for line, want := range map[string]bool{
+		`npm "$X"`: false, `npm "${X?}"`: false, `npm "${X:?}"`: true, `: "${X:?}"; npm "$X"`: true, `: "${X:+a}"; npm "$X"`: false,
+	} {
+		if got := lastNPM(t, line, options).Args[1].Hole().NotEmpty; got != want {
+			t.Errorf("%s: NotEmpty is %t", line, got)
+		}
+	}
+}
+
 func TestSpansLeadBackToTheLine(t *testing.T) {
 	options := tracetest.Table{Files: map[string]string{"s.sh": "npm i a"}}.Options(t)
 	for line, want := range map[string]string{

@@ -58,7 +58,7 @@ func (st *Step) source(script trace.Word, kind trace.GapKind) *state.Source {
 			break
 		}
 	}
-	if isBlank(script) {
+	if isBlank(script) && source.Unknown {
 		source.Text = ""
 	}
 	return source
