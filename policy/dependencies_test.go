@@ -22,6 +22,7 @@ func (r *rig) needing(name string, needs ...string) {
 
 func TestDependencies(t *testing.T) {
 	r := newRig(t, map[string]string{"strict/curfew.json": `{"version":1,"cooldown":{"minimum":"30d"}}`})
+	r.options.Host.Env = append(r.options.Host.Env, "VIRTUAL_ENV="+r.project+"/.venv")
 	r.needing("ring-a", "ring-b 1.0.0")
 	r.needing("ring-b", "ring-a 1.0.0", "ring-b 1.0.0")
 	r.needing("gap-lib", "broken-lib 1.0.0", "ghost-lib 1.0.0")

@@ -63,10 +63,10 @@ func TestAPanicMakesAnInstallAsk(t *testing.T) {
 	}
 }
 
-func TestAPlainCommandReadsOnlyPolicies(t *testing.T) {
+func TestAPlainCommandReadsOnlyPoliciesAndRules(t *testing.T) {
 	r := newRig(t, nil)
 	r.options.Host.Files = watchedDisk{onRead: func(path string) {
-		if !strings.HasSuffix(path, "curfew.json") {
+		if !strings.HasSuffix(path, "curfew.json") && !strings.HasSuffix(path, "machine-guard.json") {
 			t.Errorf("%s was read", path)
 		}
 	}}
