@@ -26,6 +26,11 @@ func TestComposer(t *testing.T) {
 			{"acme/old-lib", "acme/old-lib", "acme/fresh-lib", "Acme/Fresh-Lib", "acme/fresh-lib:^1", "acme/old-lib=1.0.0", "acme/old-lib >=1", "acme/old-lib:^2@RC"},
 			{"acme/week-lib", "acme/week-lib:~1.0.0"},
 		},
+		manifests: []oracle.Line{
+			file("composer.json", `{"require":{"acme/fresh-lib":"^1.0","acme/old-lib":"1.0.0"}}`),
+			file("composer.json", `{"require":{"php":">=8","acme/old-lib":"~1.0.0"},"require-dev":{"acme/week-lib":"1.0.*"}}`),
+		},
+		project: []form{{"install", "composer install *"}, {"update", "composer u * *"}, {"remove", "composer remove * acme/old-lib"}},
 		// Only the first is a danger. The others are newer than Debian's Composer.
 		never:  "repository ask no-blocking no-security-blocking no-cooldown minimal-changes require",
 		values: map[string][]string{"working-dir": {"sub"}, "stability": {"RC", "stable"}, "prefer-install": {"dist"}, "audit-format": {"plain"}},

@@ -8,7 +8,6 @@ import (
 	oracle "curfew/corpus/manageroracle"
 	"curfew/corpus/realtool"
 	"curfew/corpus/standin"
-	"curfew/expand"
 )
 
 // TestFlatLockfiles has each real manager lock carrier-lib, which needs evil-lib
@@ -18,21 +17,22 @@ func TestFlatLockfiles(t *testing.T) {
 		chained = "carrier-lib@1.0.0 carrier-lib>middle-lib>evil-lib@1.0.0 carrier-lib>middle-lib@1.0.0"
 		flat    = "carrier-lib@1.0.0 evil-lib@1.0.0 middle-lib@1.0.0"
 	)
-	always := func(t *testing.T, name string) string { return realtool.Find(t, name) }
 	for _, test := range []struct {
-		find                func(*testing.T, string) string
 		lock, install, want string
 	}{
-		{always, "uv add --no-sync carrier-lib", "uv sync", chained},
-		{func(t *testing.T, _ string) string { return modernPip(t) }, "pip lock carrier-lib", "pip install -r pylock.toml", flat},
-		{optional, "poetry add --lock carrier-lib", "poetry install", chained},
-		{optional, "pdm add --no-sync carrier-lib", "pdm install", chained},
-		{optional, "pipenv lock", "pipenv install", flat},
-		{always, "composer require --no-install --no-audit acme/carrier-lib", "composer install", chained},
+		{"uv add --no-sync carrier-lib", "uv sync", chained},
+		{"pip lock carrier-lib", "pip install -r pylock.toml", flat},
+		{"poetry add --lock carrier-lib", "poetry install", chained},
+		{"pdm add --no-sync carrier-lib", "pdm install", chained},
+		{"pipenv lock", "pipenv install", flat},
+		{"composer require --no-install --no-audit acme/carrier-lib", "composer install", chained},
 	} {
 		line := oracle.Words(test.lock)
 		t.Run(line.Args[0], func(t *testing.T) {
-			program := test.find(t, line.Args[0])
+			program := realtool.Find(t, line.Args[0])
+			if line.Args[0] == "pip" {
+				program = modernPip(t)
+			}
 			t.Parallel()
 			world := standin.Start()
 			defer world.Close()
@@ -44,8 +44,7 @@ func TestFlatLockfiles(t *testing.T) {
 				tool = pythonTool(t, program, "VIRTUAL_ENV="+environment, "PDM_PYTHON="+environment+"/bin/python", "LANG=C.UTF-8")
 				tool.Files["Pipfile"] += "carrier-lib = \"*\"\n"
 			}
-			reader := oracle.ReaderAfter(t, world, tool, line)
-			in := reader.Read(expand.Run(test.install, expand.Options{Host: reader.Host, Dir: reader.Dir}))[0]
+			in := oracle.ReadAfter(t, world, tool, line, test.install)
 			if len(in.Packages) > 0 || len(in.Locks) != 1 || in.Locks[0].Problem != "" {
 				t.Fatalf("%s wants %v and has the lockfiles %v", test.install, in.Packages, in.Locks)
 			}

@@ -17,7 +17,7 @@ func checkLockfile(t *testing.T, world *standin.World, tool oracle.Tool, m jsMan
 		"package.json": `{"name":"app","dependencies":{"carrier-lib":"^1.0.0","@acme/old-lib":"^1","alias":"npm:week-lib@1.0.0"}}`,
 	}
 	tool.Env = append(slices.Clone(tool.Env), "CI=false")
-	in := oracle.ReadAgain(t, world, tool, install, "node_modules")
+	in := oracle.ReadAfter(t, world, tool, install, string(m.name)+" install")
 	if len(in.Packages) > 0 || len(in.Locks) != 1 {
 		t.Fatalf("got the packages %+v and the locks %+v", in.Packages, in.Locks)
 	}

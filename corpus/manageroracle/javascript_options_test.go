@@ -12,9 +12,9 @@ import (
 	"curfew/managers/intent"
 )
 
-// compareJS fails for each option of a real tool that curfew's table lacks or gives
+// compareOptions fails for each option of a real tool that curfew's table lacks or gives
 // another arity. The options map a name to whether the next word is its value.
-func compareJS(t *testing.T, manager intent.Manager, verb string, options map[string]bool, except ...string) {
+func compareOptions(t *testing.T, manager intent.Manager, verb string, options map[string]bool, except ...string) {
 	t.Helper()
 	if len(options) == 0 {
 		t.Fatalf("no option of %s %s was found", manager, verb)
@@ -68,7 +68,7 @@ func TestNPMOptions(t *testing.T) {
 	if err := json.Unmarshal([]byte(text), &options); err != nil {
 		t.Fatal(err, text)
 	}
-	compareJS(t, intent.NPM, "install", options)
+	compareOptions(t, intent.NPM, "install", options)
 }
 
 func TestPNPMOptions(t *testing.T) {
@@ -82,19 +82,20 @@ func TestPNPMOptions(t *testing.T) {
 	}
 	for _, verb := range []string{"add", "install", "update", "dlx", "create", "exec", "run"} {
 		if options := listedOptions(output(t, program, "help", verb)); len(options) > 0 || verb == "add" {
-			compareJS(t, intent.PNPM, verb, options, except...)
+			compareOptions(t, intent.PNPM, verb, options, except...)
 		}
 	}
 }
 
-func TestYarnOptions(t *testing.T) {
-	program := optional(t, "yarn")
-	if strings.HasPrefix(output(t, program, "--version"), "1.") {
-		for _, verb := range []string{"add", "install"} {
-			compareJS(t, intent.Yarn, verb, listedOptions(output(t, program, "help", verb)))
-		}
-		return
+func TestYarnClassicOptions(t *testing.T) {
+	program := yarnProgram(t, true)
+	for _, verb := range []string{"add", "install"} {
+		compareOptions(t, intent.Yarn, verb, listedOptions(output(t, program, "help", verb)))
 	}
+}
+
+func TestYarnBerryOptions(t *testing.T) {
+	program := yarnProgram(t, false)
 	var commands []struct {
 		Path    string
 		Options []struct{ Definition string }
@@ -108,22 +109,22 @@ func TestYarnOptions(t *testing.T) {
 			for _, option := range command.Options {
 				help.WriteString(" " + option.Definition + "\n")
 			}
-			compareJS(t, intent.Yarn, verb, listedOptions(help.String()))
+			compareOptions(t, intent.Yarn, verb, listedOptions(help.String()))
 		}
 	}
 }
 
 func TestBunOptions(t *testing.T) {
-	program := optional(t, "bun")
+	program := realtool.Find(t, "bun")
 	for _, verb := range []string{"add", "install", "update", "x"} {
 		// These have a value in the same word only, which the help does not show.
-		compareJS(t, intent.Bun, verb, listedOptions(output(t, program, verb, "--help")), "config", "c", "catalog")
+		compareOptions(t, intent.Bun, verb, listedOptions(output(t, program, verb, "--help")), "config", "c", "catalog")
 	}
 }
 
 func TestDenoOptions(t *testing.T) {
-	program := optional(t, "deno")
+	program := realtool.Find(t, "deno")
 	for _, verb := range []string{"add", "install", "x", "run", "task"} {
-		compareJS(t, intent.Deno, verb, listedOptions(output(t, program, verb, "--help=full")))
+		compareOptions(t, intent.Deno, verb, listedOptions(output(t, program, verb, "--help=full")))
 	}
 }

@@ -22,6 +22,7 @@ type jsManager struct {
 	name intent.Manager
 	// The ways of starting each kind of command. "*" is a place for options.
 	add, exec, create []string
+	project           []string // those that name no package to add
 	execVerb          string
 	prefix            string // of a package of npm
 	never             string
@@ -53,6 +54,19 @@ func jsValues() map[string][]string {
 	}
 }
 
+func jsManifests() []oracle.Line {
+	return []oracle.Line{
+		file("package.json", `{"dependencies":{"fresh-lib":"^1.0.0","old-lib":"1.0.0"}}`),
+		file("package.json", `{"dependencies":{"old-lib":"~1.0.0"},"devDependencies":{"week-lib":"~1.0.0","alias":"npm:other-lib@1.0.0"}}`),
+		file("package.json", `{"dependencies":{"old-lib":"^1.0.0"},"optionalDependencies":{"@acme/old-lib":"next"},"peerDependencies":{"week-lib":"*"}}`),
+		{Files: map[string]string{
+			"package.json":        `{"private":true,"workspaces":["sub"],"dependencies":{"old-lib":"<1.2"}}`,
+			"pnpm-workspace.yaml": "packages: [sub]\n",
+			"sub/package.json":    `{"name":"sub","version":"1.0.0","dependencies":{"fresh-lib":"1.9.0"}}`,
+		}},
+	}
+}
+
 func (m jsManager) generate(random *rand.Rand) oracle.Line {
 	options := func(verb string) oracle.Options {
 		return oracle.Options{
@@ -78,8 +92,13 @@ func (m jsManager) generate(random *rand.Rand) oracle.Line {
 		form, verb = oracle.Pick(random, m.create...)+" "+one("fresh-app", "old-app@1.0.0", "@acme")+" week-lib", m.execVerb
 	}
 	var line oracle.Line
-	if random.IntN(4) == 0 {
+	switch random.IntN(8) {
+	case 0, 1:
 		line = oracle.Pick(random, m.settings...)
+	case 2:
+		line = oracle.Pick(random, jsManifests()...)
+	case 3:
+		line, form, verb = oracle.Pick(random, jsManifests()...), oracle.Pick(random, m.project...)+" *", ""
 	}
 	for word := range strings.FieldsSeq(form) {
 		if word == "*" {
@@ -118,16 +137,6 @@ func runJS(t *testing.T, m jsManager, program string, env ...string) {
 	t.Run("lines", func(t *testing.T) { oracle.Run(t, world, tool) })
 }
 
-// optional finds a manager that CI need not have.
-func optional(t *testing.T, name string) string {
-	t.Helper()
-	program, err := exec.LookPath(name)
-	if err != nil {
-		t.Skip(name, "is not installed")
-	}
-	return program
-}
-
 // output runs a manager in an empty directory and home, to ask it about itself.
 func output(t *testing.T, program string, args ...string) string {
 	t.Helper()
@@ -146,6 +155,7 @@ func TestNPM(t *testing.T) {
 		name: intent.NPM, abbreviates: true,
 		add:      []string{"npm * install", "npm i", "npm * add", "npm isntall", "npm installTest", "npm link"},
 		exec:     []string{"npx", "npx -y", "npm * exec", "npm x", "npx -p old-lib"},
+		project:  []string{"npm install", "npm update", "npm rm old-lib", "npm prune", "npm dedupe", "npm up old-lib"},
 		create:   []string{"npm * create", "npm init", "npm ini"},
 		switches: []string{"--ignore-scripts", "--no-ign", "--strict-allow-scripts", "--allow-scripts=marking-lib"},
 		scripts: []oracle.Line{
@@ -165,6 +175,7 @@ func TestPNPM(t *testing.T) {
 		name: intent.PNPM, abbreviates: true, execVerb: "dlx",
 		add:      []string{"pnpm * add", "pnpm add", "pnpm i", "pnpm * install"},
 		exec:     []string{"pnpm * dlx", "pnpx", "pnpm --package=old-lib dlx", "pnpm --config.minimum-release-age=4320 dlx"},
+		project:  []string{"pnpm install", "pnpm -r update", "pnpm rm old-lib", "pnpm prune", "pnpm dedupe", "pnpm up -L old-lib"},
 		create:   []string{"pnpm * create"},
 		switches: []string{"--ignore-scripts", "--config.ignore-scripts=true", "--allow-build=marking-lib", "--config.ignoreScripts=true"},
 		scripts: []oracle.Line{
@@ -181,11 +192,10 @@ func TestPNPM(t *testing.T) {
 	}, realtool.Find(t, "pnpm"), "PNPM_HOME={{home}}/pnpm", "CI=true", "pnpm_config_fetch_retries=0")
 }
 
-func TestYarn(t *testing.T) {
-	program := optional(t, "yarn")
-	yarn := jsManager{
+func yarnManager() jsManager {
+	return jsManager{
 		name: intent.Yarn, execVerb: "dlx",
-		add: []string{"yarn * add", "yarn add", "yarn global add"}, create: []string{"yarn create"},
+		create:   []string{"yarn create"},
 		switches: []string{"--ignore-scripts", "--mode=skip-build"},
 		scripts: []oracle.Line{
 			file(".yarnrc.yml", "enableScripts: false"), file(".yarnrc.yml", "enableScripts: true"), file(".yarnrc", "ignore-scripts true"),
@@ -198,16 +208,41 @@ func TestYarn(t *testing.T) {
 			variable("YARN_NPM_MINIMAL_AGE_GATE=4320"), file(".npmrc", "tag=next\n"),
 		},
 	}
-	if !strings.HasPrefix(output(t, program, "--version"), "1.") {
-		// Berry refuses the options of Yarn 1, so such lines would show nothing.
-		known := output(t, program, "--clipanion=definitions")
-		for _, flag := range managers.Flags(intent.Yarn, "dlx") {
-			if !strings.Contains(known, "--"+flag.Names[0]) && flag.Names[0] != "cwd" {
-				yarn.never += " " + flag.Names[0]
+}
+
+// yarnProgram finds Yarn 1 or Berry. Both answer to yarn and to yarnpkg, so one machine can have the two.
+func yarnProgram(t *testing.T, classic bool) string {
+	t.Helper()
+	for _, name := range []string{"yarn", "yarnpkg"} {
+		program, err := exec.LookPath(name)
+		if err == nil && strings.HasPrefix(output(t, program, "--version"), "1.") == classic {
+			if program, err = filepath.EvalSymlinks(program); err == nil {
+				return program
 			}
 		}
-		yarn.add, yarn.exec = []string{"yarn add", "yarn * add"}, []string{"yarn dlx", "yarn dlx -p old-lib", "yarn -p old-lib dlx"}
 	}
+	realtool.Missing(t, "this Yarn")
+	return ""
+}
+
+func TestYarnClassic(t *testing.T) {
+	yarn := yarnManager()
+	yarn.add = []string{"yarn * add", "yarn add", "yarn global add"}
+	yarn.project = []string{"yarn", "yarn install", "yarn upgrade --latest", "yarn remove old-lib"}
+	runJS(t, yarn, yarnProgram(t, true))
+}
+
+func TestYarnBerry(t *testing.T) {
+	program, yarn := yarnProgram(t, false), yarnManager()
+	// Berry refuses the options of Yarn 1, so such lines would show nothing.
+	known := output(t, program, "--clipanion=definitions")
+	for _, flag := range managers.Flags(intent.Yarn, "dlx") {
+		if !strings.Contains(known, "--"+flag.Names[0]) && flag.Names[0] != "cwd" {
+			yarn.never += " " + flag.Names[0]
+		}
+	}
+	yarn.add, yarn.exec = []string{"yarn add", "yarn * add"}, []string{"yarn dlx", "yarn dlx -p old-lib", "yarn -p old-lib dlx"}
+	yarn.project = []string{"yarn", "yarn install", "yarn up old-lib", "yarn remove old-lib"}
 	runJS(t, yarn, program)
 }
 
@@ -216,6 +251,7 @@ func TestBun(t *testing.T) {
 		name: intent.Bun, execVerb: "x", never: "analyze",
 		add:      []string{"bun * add", "bun a", "bun i", "bun install"},
 		exec:     []string{"bunx", "bun * x", "bun --package=old-lib x", "bunx -p old-lib"},
+		project:  []string{"bun install", "bun update", "bun rm old-lib", "bun update --latest"},
 		create:   []string{"bun create", "bun c"},
 		switches: []string{"--ignore-scripts", "--trust", "--trust --ignore-scripts"},
 		scripts:  []oracle.Line{file("package.json", `{"trustedDependencies":["x"]}`), file("bunfig.toml", "[install]\nignoreScripts = true")},
@@ -224,7 +260,7 @@ func TestBun(t *testing.T) {
 			file("bunfig.toml", "[install]\nminimumReleaseAge = 259200\nminimumReleaseAgeExcludes = ['fresh-lib']\n"),
 			file("~/.bunfig.toml", "[install]\nminimumReleaseAge = 259200\n"),
 		},
-	}, optional(t, "bun"), "NPM_CONFIG_REGISTRY={{world}}/npm/", "DO_NOT_TRACK=1")
+	}, realtool.Find(t, "bun"), "NPM_CONFIG_REGISTRY={{world}}/npm/", "DO_NOT_TRACK=1")
 }
 
 func TestDeno(t *testing.T) {
@@ -232,6 +268,7 @@ func TestDeno(t *testing.T) {
 		name: intent.Deno, execVerb: "x", prefix: "npm:",
 		add:      []string{"deno add", "deno install", "deno i", "deno -q add"},
 		exec:     []string{"deno x -y", "deno run", "deno x -y -p old-lib"},
+		project:  []string{"deno install", "deno update", "deno remove old-lib", "deno outdated -u --latest"},
 		create:   []string{"deno create -y"},
 		switches: []string{"--ignore-scripts", "--allow-scripts", "--allow-scripts=npm:other-lib", "-A"},
 		scripts: []oracle.Line{
@@ -243,7 +280,7 @@ func TestDeno(t *testing.T) {
 			file("deno.json", `{"minimumDependencyAge": {"age": 4320, "exclude": ["npm:fresh-lib"]}}`),
 			file(".npmrc", "min-release-age=3\n"), variable("NPM_CONFIG_MIN_RELEASE_AGE=0"),
 		},
-	}, optional(t, "deno"), "NPM_CONFIG_REGISTRY={{world}}/npm/", "JSR_URL={{world}}/jsr/", "DENO_NO_UPDATE_CHECK=1")
+	}, realtool.Find(t, "deno"), "NPM_CONFIG_REGISTRY={{world}}/npm/", "JSR_URL={{world}}/jsr/", "DENO_NO_UPDATE_CHECK=1")
 }
 
 // hasFlag returns the option that has a name, in curfew's table for a command.

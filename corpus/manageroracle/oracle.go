@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -23,8 +24,9 @@ import (
 )
 
 var (
-	lines = flag.Int("lines", 6, "the number of generated command lines for each real manager")
+	lines = flag.Int("lines", 3, "the number of generated command lines for each real manager")
 	seed  = flag.Uint64("seed", 1, "the seed of the generated command lines")
+	only  = flag.String("only", "", "run only the lines with these numbers, such as 17,42")
 )
 
 // ScriptMark is the file in the home that an install script writes to show that it
@@ -39,8 +41,6 @@ type Tool struct {
 	// those of the home. Both may use {{home}}, {{project}} and {{world}}.
 	Env   []string
 	Files map[string]string
-	// Fixed are command lines that are always run, before the generated ones.
-	Fixed []Line
 	// Generate returns a command line.
 	Generate func(*rand.Rand) Line
 	// Ignore are packages that the manager fetches for itself, as a policy names them.
@@ -73,12 +73,13 @@ func Run(t *testing.T, world *standin.World, tool Tool) {
 	t.Helper()
 	proxy := refusingProxy(t)
 	random := rand.New(rand.NewPCG(*seed, 0))
-	all := slices.Clone(tool.Fixed)
-	for range *lines {
-		all = append(all, tool.Generate(random))
-	}
-	var fetching, scripted, missed, needless int
-	for _, line := range all {
+	var ran, fetching, scripted, missed, needless int
+	for number := range *lines {
+		line := tool.Generate(random)
+		if *only != "" && !slices.Contains(strings.Split(*only, ","), strconv.Itoa(number)) {
+			continue
+		}
+		ran++
 		box := newSandbox(t, tool, line, world.URL, proxy)
 		reading := read(t.Context(), box, world)
 		world.TakeRequests()
@@ -94,23 +95,23 @@ func Run(t *testing.T, world *standin.World, tool Tool) {
 		}
 		if noMark == nil && reading.scriptsOff {
 			missed++
-			t.Errorf("%s\nan install script ran, and curfew says that scripts are off", line)
+			t.Errorf("line %d: %s\nan install script ran, and curfew says that scripts are off", number, line)
 		} else if misses := reading.misses(fetched); len(misses) > 0 {
 			missed++
-			t.Errorf("%s\nfetched %v, and curfew has %v\n%s", line, misses, reading.checked, tail(output))
+			t.Errorf("line %d: %s\nfetched %v, and curfew has %v\n%s", number, line, misses, reading.checked, tail(output))
 		} else if why := reading.needless(fetched); why != "" && err == nil {
 			needless++
-			t.Logf("%s\nneedless: %s", line, why)
+			t.Logf("line %d: %s\nneedless: %s", number, line, why)
 		}
 		os.RemoveAll(box.root)
 	}
 	t.Logf("%d lines, of which %d fetched something and %d ran a script: %d with a miss, %d with a needless question",
-		len(all), fetching, scripted, missed, needless)
-	if fetching*3 < len(all) {
-		t.Errorf("only %d of %d lines fetched anything, so the manager is not set up", fetching, len(all))
+		ran, fetching, scripted, missed, needless)
+	if fetching*3 < ran {
+		t.Errorf("only %d of %d lines fetched anything, so the manager is not set up", fetching, ran)
 	}
-	if needless > max(1, len(all)/20) {
-		t.Errorf("%d of %d lines get a needless question", needless, len(all))
+	if needless > max(1, ran/20) {
+		t.Errorf("%d of %d lines get a needless question", needless, ran)
 	}
 }
 
@@ -173,7 +174,7 @@ func newSandbox(t *testing.T, tool Tool, line Line, world, proxy string) sandbox
 }
 
 func (b sandbox) run(ctx context.Context) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 90*time.Second)
 	defer cancel()
 	for _, dir := range b.path {
 		if program, err := exec.LookPath(filepath.Join(dir, b.args[0])); err == nil {

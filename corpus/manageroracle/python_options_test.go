@@ -27,7 +27,7 @@ func (c commandOptions) add(command string, takesNext bool, names ...string) {
 func (c commandOptions) compare(t *testing.T, manager intent.Manager, verbs ...string) {
 	t.Helper()
 	for _, verb := range verbs {
-		compareJS(t, manager, verb, c[verb])
+		compareOptions(t, manager, verb, c[verb])
 	}
 }
 
@@ -53,19 +53,19 @@ func TestPipOptions(t *testing.T) {
 }
 
 func TestPipxOptions(t *testing.T) {
-	definedOptions(t, optional(t, "pipx")).compare(t, intent.Pipx, "", "install", "inject", "upgrade", "reinstall", "run", "runpip")
+	definedOptions(t, realtool.Find(t, "pipx")).compare(t, intent.Pipx, "", "install", "inject", "upgrade", "reinstall", "run", "runpip")
 }
 
 func TestPoetryOptions(t *testing.T) {
-	definedOptions(t, optional(t, "poetry")).compare(t, intent.Poetry, "", "add", "install", "sync", "lock", "update", "remove", "self add", "config")
+	definedOptions(t, realtool.Find(t, "poetry")).compare(t, intent.Poetry, "", "add", "install", "sync", "lock", "update", "remove", "self add", "config")
 }
 
 func TestPDMOptions(t *testing.T) {
-	definedOptions(t, optional(t, "pdm")).compare(t, intent.PDM, "", "add", "install", "sync", "lock", "update", "remove", "run", "self add", "config")
+	definedOptions(t, realtool.Find(t, "pdm")).compare(t, intent.PDM, "", "add", "install", "sync", "lock", "update", "remove", "run", "self add", "config")
 }
 
 func TestPipenvOptions(t *testing.T) {
-	definedOptions(t, optional(t, "pipenv")).compare(t, intent.Pipenv, "", "install", "update", "lock", "sync", "uninstall", "run")
+	definedOptions(t, realtool.Find(t, "pipenv")).compare(t, intent.Pipenv, "", "install", "update", "lock", "sync", "uninstall", "run")
 }
 
 // TestUVOptions reads the completions for Nushell, which list hidden options too.

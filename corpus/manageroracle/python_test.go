@@ -31,6 +31,9 @@ type grammar struct {
 	abbreviates bool
 	// settings are variables and files that change what is fetched.
 	settings []oracle.Line
+	// manifests list dependencies, and project holds the forms that name none to add.
+	manifests []oracle.Line
+	project   []form
 }
 
 func (g grammar) generate(random *rand.Rand) oracle.Line {
@@ -41,10 +44,15 @@ func (g grammar) generate(random *rand.Rand) oracle.Line {
 		}.Some(random, 1)
 	}
 	var line oracle.Line
-	if random.IntN(3) == 0 {
-		line = oracle.Pick(random, g.settings...)
-	}
 	chosen, packages := oracle.Pick(random, g.forms...), g.packages
+	switch kind := random.IntN(9); {
+	case kind < 3:
+		line = oracle.Pick(random, g.settings...)
+	case kind == 3 && g.manifests != nil:
+		line = oracle.Pick(random, g.manifests...)
+	case kind == 4 && g.manifests != nil:
+		line, chosen = oracle.Pick(random, g.manifests...), oracle.Pick(random, g.project...)
+	}
 	for word := range strings.FieldsSeq(chosen.text) {
 		switch word {
 		case "*":
@@ -87,6 +95,17 @@ func pythonGrammar(g grammar) grammar {
 }
 
 const pyproject = "[project]\nname = \"app\"\nversion = \"1.0\"\nrequires-python = \">=3.9\"\ndependencies = []\n"
+
+func pyprojects(tail string) []oracle.Line {
+	with := func(list, more string) oracle.Line {
+		return file("pyproject.toml", strings.Replace(pyproject, "[]", list, 1)+more+tail)
+	}
+	return []oracle.Line{
+		with(`["fresh-lib<2", "Old_Lib==1.0.0"]`, ""),
+		with(`["old-lib<1.2"]`, "[dependency-groups]\ndev = [\"week-lib~=1.0.0\"]\n"),
+		with(`["old-lib>=1"]`, "[project.optional-dependencies]\ncharts = [\"week-lib ; os_name == 'posix'\"]\n"),
+	}
+}
 
 func runPython(t *testing.T, g grammar, program string, env ...string) {
 	t.Parallel()
@@ -188,6 +207,8 @@ func TestUV(t *testing.T) {
 			{"run", "uv run * --with @ * true --with week-lib"}, {"run", "uv run * script.py"},
 			{"pip install", "uv pip install -t site * -r list.txt *"}, {"add", "uv add * -r list.txt"},
 		},
+		manifests: pyprojects(""),
+		project:   []form{{"sync", "uv sync *"}, {"lock", "uv lock * *"}, {"remove", "uv remove * old-lib"}, {"run", "uv run * true"}},
 		never: `index no-config config-file isolated offline show-settings allow-python-downloads python-fetch managed-python
 			python-preference generate-shell-completion require-hashes script gui-script module env-file from torch-backend`,
 		values: map[string][]string{
@@ -209,7 +230,7 @@ func TestUV(t *testing.T) {
 }
 
 func TestPipx(t *testing.T) {
-	program := optional(t, "pipx")
+	program := realtool.Find(t, "pipx")
 	runPython(t, grammar{
 		name: intent.Pipx, abbreviates: true,
 		forms: []form{
@@ -226,7 +247,7 @@ func TestPipx(t *testing.T) {
 const poetrySource = "[tool.poetry]\npackage-mode = false\n[[tool.poetry.source]]\nname = \"main\"\nurl = \"" + standInIndex + "\"\n"
 
 func TestPoetry(t *testing.T) {
-	program := optional(t, "poetry")
+	program := realtool.Find(t, "poetry")
 	runPython(t, grammar{
 		name:  intent.Poetry,
 		forms: []form{{"add", "poetry ^ add --lock * @ *"}, {"add", "poetry add * @ * @ --lock"}, {"add", "poetry add --lock * * @"}},
@@ -234,7 +255,9 @@ func TestPoetry(t *testing.T) {
 			{"old-lib", "old-lib", "fresh-lib", "Fresh_Lib", "fresh-lib@^1.9", "fresh-lib@latest", "old-lib=1.0.0", "fresh-lib<2", "old-lib:~1.0"},
 			{"week-lib", "week-lib@1.0.0"},
 		},
-		values: map[string][]string{"source": {"main"}, "platform": {"linux"}, "markers": {"os_name=='posix'"}},
+		manifests: pyprojects(poetrySource),
+		project:   []form{{"lock", "poetry lock *"}, {"update", "poetry update --lock *"}, {"remove", "poetry remove --lock * old-lib"}},
+		values:    map[string][]string{"source": {"main"}, "platform": {"linux"}, "markers": {"os_name=='posix'"}},
 		settings: []oracle.Line{
 			variable("POETRY_SOLVER_MIN_RELEASE_AGE=10"), variable("PIP_PRE=1"), file("poetry.toml", "[solver]\nmin-release-age = 3\n"),
 			file("poetry.toml", "[solver]\nmin-release-age = 10\nmin-release-age-exclude = [\"fresh_lib\"]\n"),
@@ -244,11 +267,13 @@ func TestPoetry(t *testing.T) {
 }
 
 func TestPDM(t *testing.T) {
-	program := optional(t, "pdm")
+	program := realtool.Find(t, "pdm")
 	runPython(t, grammar{
 		name: intent.PDM, abbreviates: true,
-		forms: []form{{"add", "pdm ^ add --no-sync * @ *"}, {"add", "pdm add * @ @ * --no-sync"}, {"add", "pdm add --no-sync * * @"}},
-		never: "pep582 config venv",
+		forms:     []form{{"add", "pdm ^ add --no-sync * @ *"}, {"add", "pdm add * @ @ * --no-sync"}, {"add", "pdm add --no-sync * * @"}},
+		manifests: pyprojects(""),
+		project:   []form{{"lock", "pdm lock *"}, {"update", "pdm update --no-sync *"}, {"remove", "pdm remove --no-sync * old-lib"}},
+		never:     "pep582 config venv",
 		settings: []oracle.Line{
 			variable("PIP_PRE=1"), file("pyproject.toml", pyproject+"[tool.pdm.resolution]\nallow-prereleases = true\n"),
 			file("pyproject.toml", pyproject+"[tool.pdm.options]\nadd = [\"--pre\"]\n"),
@@ -260,12 +285,14 @@ func TestPDM(t *testing.T) {
 const pipfile = "[[source]]\nname = \"pypi\"\nurl = \"" + standInIndex + "\"\nverify_ssl = false\n[packages]\n"
 
 func TestPipenv(t *testing.T) {
-	program := optional(t, "pipenv")
+	program := realtool.Find(t, "pipenv")
 	runPython(t, grammar{
-		name:   intent.Pipenv,
-		forms:  []form{{"install", "pipenv install --skip-lock * @ *"}, {"install", "pipenv install * * @ --skip-lock"}},
-		never:  "where venv py envs rm bare man support clear three site-packages no-site-packages extras all dev-only all-dev outdated dry-run lock-only deploy",
-		values: map[string][]string{"index": {"pypi", standInIndex}, "pypi-mirror": {standInIndex}, "extra-pip-args": {"-q --pre", "week-lib"}},
+		name:      intent.Pipenv,
+		forms:     []form{{"install", "pipenv install --skip-lock * @ *"}, {"install", "pipenv install * * @ --skip-lock"}},
+		manifests: []oracle.Line{file("Pipfile", pipfile+"old-lib = \"==1.0.0\"\n[dev-packages]\nweek-lib = {version = \"<1.1\"}\n")},
+		project:   []form{{"install", "pipenv install --skip-lock *"}, {"lock", "pipenv lock"}, {"uninstall", "pipenv uninstall old-lib"}},
+		never:     "where venv py envs rm bare man support clear three site-packages no-site-packages extras all dev-only all-dev outdated dry-run lock-only deploy",
+		values:    map[string][]string{"index": {"pypi", standInIndex}, "pypi-mirror": {standInIndex}, "extra-pip-args": {"-q --pre", "week-lib"}},
 		settings: []oracle.Line{
 			variable("PIP_PRE=1"), variable("PIPENV_INSTALL_PRE=1"), file("Pipfile", pipfile+"[pipenv]\nallow_prereleases = true\n"),
 		},

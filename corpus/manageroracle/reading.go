@@ -46,18 +46,21 @@ type reading struct {
 	scriptsOff bool
 }
 
+func (b sandbox) reader() managers.Reader {
+	machine := host.Host{Files: host.Disk{}, Env: b.env, OS: runtime.GOOS}
+	return managers.Reader{Host: machine, Dir: filepath.ToSlash(b.project), Now: time.Now()}
+}
+
 func read(ctx context.Context, box sandbox, world *standin.World) reading {
-	dir := filepath.ToSlash(box.project)
-	machine := host.Host{Files: host.Disk{}, Env: box.env, OS: runtime.GOOS}
-	command := &trace.Command{Args: trace.Texts(box.args...), Dir: trace.Text(dir), Files: machine.Files}
-	reader := managers.Reader{Host: machine, Dir: dir, Now: time.Now()}
+	reader := box.reader()
+	command := &trace.Command{Args: trace.Texts(box.args...), Dir: trace.Text(reader.Dir), Files: reader.Host.Files}
 
 	// What a command launches is read too, as far as that needs no shell.
 	commands := []*trace.Command{command}
 	for i := 0; i < len(commands); i++ {
 		for _, launch := range reader.Launch(commands[i]) {
 			if launch.Script == nil {
-				commands = append(commands, &trace.Command{Args: launch.Args, Dir: command.Dir, Files: machine.Files, Parent: commands[i]})
+				commands = append(commands, &trace.Command{Args: launch.Args, Dir: command.Dir, Files: command.Files, Parent: commands[i]})
 			}
 		}
 	}
