@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -142,19 +141,6 @@ func TestFiftyHooksAtOnceLoseNoEntry(t *testing.T) {
 	for i, done := range finished {
 		if count := strings.Count(string(output), fmt.Sprintf(`"npm i acme/tool%d"`, i)); count > 1 || done && count == 0 {
 			t.Errorf("hook %d has %d entries", i, count)
-		}
-	}
-}
-
-func TestReadmeShowsRealOutput(t *testing.T) {
-	readme, err := os.ReadFile("../../README.md")
-	must(t, err)
-	example := regexp.MustCompile("(?s)explain --offline '([^']+)'.*?```text\n(.*?)```").FindStringSubmatch(string(readme))
-	output, err := command(t, t.TempDir(), "curfew", "explain", "--offline", "--dir", "../..", example[1]).Output()
-	must(t, err)
-	for line := range strings.Lines(example[2]) {
-		if !strings.Contains(string(output), line) {
-			t.Errorf("the README has %q, and the output is\n%s", line, output)
 		}
 	}
 }

@@ -49,6 +49,7 @@ func run(shell string, seed uint64, count int, originals bool, files []string) e
 		}
 		if all = append(all, commands...); originals {
 			faults = append(faults, compare(judge, file, commands))
+			fmt.Printf("  curfew parses them at %.1f MB/s\n", judge.Speed(commands)/1e6)
 		}
 	}
 	return errors.Join(append(faults, compare(judge, "mutations", syntax.Mutations(all, count, seed)))...)

@@ -5,8 +5,10 @@ package syntax
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os/exec"
 	"strings"
+	"time"
 
 	mvdan "mvdan.cc/sh/v3/syntax"
 
@@ -85,6 +87,20 @@ func (j Judge) shell(command string) (complaint string, err error) {
 		return "fails", nil
 	}
 	return "", err
+}
+
+// Speed returns how many bytes of the commands curfew parses in a second, at
+// best of a few rounds.
+func (j Judge) Speed(commands []string) float64 {
+	size, best := len(strings.Join(commands, "")), time.Duration(math.MaxInt64)
+	for range 5 {
+		start := time.Now()
+		for _, command := range commands {
+			j.curfew(command)
+		}
+		best = min(best, time.Since(start))
+	}
+	return float64(size) / best.Seconds()
 }
 
 func (j Judge) curfew(command string) (complaint string) {
