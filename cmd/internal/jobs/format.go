@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"curfew/expand/host"
+	"curfew/internal/bounded"
 	"curfew/internal/safetext"
 )
 
@@ -101,7 +102,7 @@ func hasRuffConfig(name string, read func() string) bool {
 		return name == "ruff.toml" || name == ".ruff.toml"
 	}
 	var project struct{ Tool map[string]toml.Primitive }
-	_, err := toml.Decode(read(), &project)
+	err := bounded.TOML(read(), &project)
 	_, configured := project.Tool["ruff"]
 	return err == nil && configured
 }

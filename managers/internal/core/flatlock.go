@@ -96,9 +96,6 @@ func (c *Call) NoteCurrent(lock FlatLock) {
 	}
 }
 
-// TooDeep reports whether text has more nested brackets than a parser should be given.
-func TooDeep(text string) bool { return checkDepth(text) != nil }
-
 // Satisfies reports whether one of the versions at hand serves a dependency. The
 // empty version, of a package from no registry, serves any.
 func Satisfies(versions []string, wanted spec.Spec) bool {

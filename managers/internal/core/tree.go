@@ -11,9 +11,9 @@ import (
 
 	"github.com/BurntSushi/toml"
 	"github.com/goccy/go-yaml"
-	"github.com/tailscale/hujson"
 
 	"curfew/expand/trace"
+	"curfew/internal/bounded"
 )
 
 // A Tree is a part of a JSON, TOML or YAML file. Settings take several shapes and
@@ -33,36 +33,23 @@ func (c *Call) JSON(file File) Tree {
 // JSONC parses JSON that may have comments and trailing commas.
 func (c *Call) JSONC(file File) Tree {
 	return c.parse(file, "JSON", func(node *any) error {
-		if err := checkDepth(file.Text); err != nil {
-			return err
-		}
-		plain, err := hujson.Standardize([]byte(file.Text + "\n"))
+		root, err := bounded.JSONC(file.Text)
 		if err != nil {
 			return err
 		}
-		return json.Unmarshal(plain, node)
+		root.Standardize()
+		return json.Unmarshal(root.Pack(), node)
 	})
 }
 
 // TOML parses a file. One that is not valid is recorded.
 func (c *Call) TOML(file File) Tree {
-	return c.parse(file, "TOML", func(node *any) error {
-		if err := checkDepth(file.Text); err != nil {
-			return err
-		}
-		return toml.Unmarshal([]byte(file.Text), node)
-	})
+	return c.parse(file, "TOML", func(node *any) error { return bounded.TOML(file.Text, node) })
 }
 
 // YAML parses a file. One that is not valid is recorded.
 func (c *Call) YAML(file File) Tree {
-	return c.parse(file, "YAML", func(node *any) error {
-		if err := checkDepth(file.Text); err != nil {
-			return err
-		}
-		text := strings.ReplaceAll(file.Text, "\r\n", "\n")
-		return yaml.UnmarshalWithOptions([]byte(text), node, yaml.AllowDuplicateMapKey())
-	})
+	return c.parse(file, "YAML", func(node *any) error { return bounded.YAML(file.Text, node) })
 }
 
 func (c *Call) parse(file File, format string, decode func(*any) error) Tree {
@@ -70,11 +57,15 @@ func (c *Call) parse(file File, format string, decode func(*any) error) Tree {
 	if strings.TrimSpace(file.Text) == "" {
 		return tree
 	}
-	if err := decode(&tree.node); err != nil {
+	switch err := decode(&tree.node); {
+	case err == nil:
+		return tree
+	case errors.Is(err, bounded.ErrTooComplex):
+		c.Unreadable(file.Path, err.Error())
+	default:
 		c.Unreadable(file.Path, placeOf(err, file.Text)+" is not valid "+format)
-		return Tree{File: file}
 	}
-	return tree
+	return Tree{File: file}
 }
 
 // placeOf names the faulty line. A parser's own message may quote a credential.
@@ -91,24 +82,6 @@ func placeOf(err error, text string) string {
 		return "it"
 	}
 	return fmt.Sprint("line ", line)
-}
-
-// maxDepth keeps brackets from exhausting the stack of a parser that recurses.
-const maxDepth = 500
-
-func checkDepth(text string) error {
-	depth := 0
-	for i := range len(text) {
-		switch text[i] {
-		case '[', '{':
-			if depth++; depth > maxDepth {
-				return errors.New("nested too deeply")
-			}
-		case ']', '}':
-			depth = max(depth-1, 0)
-		}
-	}
-	return nil
 }
 
 // Exists reports whether the file has this part, and it is not null.

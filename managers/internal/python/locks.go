@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
+	"curfew/internal/bounded"
 	"curfew/managers/internal/core"
 	"curfew/registry/spec"
 )
@@ -32,7 +31,7 @@ func decodeLock[T any](text string, lock *T) (problem string) {
 			slim.WriteString(line)
 		}
 	}
-	if core.TooDeep(slim.String()) || toml.Unmarshal([]byte(slim.String()), lock) != nil {
+	if bounded.TOML(slim.String(), lock) != nil {
 		return "it is not a valid lockfile"
 	}
 	return ""

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/tidwall/gjson"
 
 	"curfew/expand/host"
+	"curfew/internal/bounded"
 	"curfew/managers/intent"
 )
 
@@ -92,7 +92,7 @@ func (p project) owner() (own owner) {
 // workspaces returns the patterns of the project's members.
 func (p project) workspaces() []string {
 	var workspace struct{ Packages []string }
-	_ = yaml.Unmarshal([]byte(p.text("pnpm-workspace.yaml")), &workspace) // a faulty file has no members
+	_ = bounded.YAML(p.text("pnpm-workspace.yaml"), &workspace) // a faulty file has no members
 	declared := gjson.Get(p.text("package.json"), "workspaces")
 	if declared.IsObject() {
 		declared = declared.Get("packages")
