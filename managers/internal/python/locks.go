@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/BurntSushi/toml"
+
 	"curfew/internal/bounded"
 	"curfew/managers/internal/core"
 	"curfew/registry/spec"
