@@ -110,7 +110,12 @@ func (s *sandbox) Run(line string) ([]oracle.Start, error) {
 	}
 	starts, err := s.Starts()
 	for i := range starts {
-		starts[i].Dir = strings.ReplaceAll(strings.TrimPrefix(starts[i].Dir, "Z:"), `\`, "/")
+		dir := strings.ReplaceAll(strings.TrimPrefix(starts[i].Dir, "Z:"), `\`, "/")
+		// Wine keeps the case that cd was given. All names in the home are in lower case.
+		if below, ok := strings.CutPrefix(dir, s.Dir); ok {
+			dir = s.Dir + strings.ToLower(below)
+		}
+		starts[i].Dir = dir
 	}
 	return starts, err
 }

@@ -32,6 +32,7 @@ func (sh *shell) external(line invocation, name, tail string) walk.Outcome {
 	if args[0].Program() == "cmd" {
 		return sh.startCmd(args, tail)
 	}
+	sh.activate(withoutQuotes(name))
 	if file, found := sh.findProgram(withoutQuotes(name)); found && isBatch(file) {
 		return sh.RunInPlace(args, sh.redirects, func(step *walk.Step) walk.Outcome {
 			inner := &shell{Step: step, place: sh.place}
@@ -51,6 +52,14 @@ func (sh *shell) external(line invocation, name, tail string) walk.Outcome {
 		}))
 	}
 	return outcome
+}
+
+// activate does what a Python virtual environment's script does, which may not exist yet.
+func (sh *shell) activate(program string) {
+	script := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(`\`+program, "/", `\`)), ".bat")
+	if strings.HasSuffix(script, `\scripts\activate`) {
+		sh.assign("VIRTUAL_ENV", sh.marked(sh.RealPath(trace.Concat(sh.file(program), trace.Text("/../..")))))
+	}
 }
 
 // startCmd starts another cmd, which gets the command line as it stands.

@@ -97,7 +97,7 @@ func (sh *shell) matchedRows(pattern string, directories bool) (rows []row) {
 // treeRows returns the rows of for /r, which tries each item in every directory below a root.
 func (sh *shell) treeRows(items []string, root string) (rows []row) {
 	for _, item := range items {
-		below := sh.unknown("a path that for /r finds", trace.Computed)
+		below := `\` + sh.unknown("a path that for /r finds", trace.Computed)
 		if last := strings.LastIndexAny(item, "*?"); last >= 0 {
 			below += withoutQuotes(item[last+1:])
 		} else {

@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"slices"
+	"strings"
 
 	"curfew/ast"
 	"curfew/expand/internal/state"
@@ -13,7 +14,7 @@ func (sh *shell) assignment(c *ast.Store) state.Value {
 	if c.Op == "" {
 		v = sh.valueOf(c.Value)
 	} else {
-		v = sh.combine(sh.eval(c.Target), c.Op, func() state.Value { return sh.valueOf(c.Value) })
+		v = sh.combine(sh.operandOf(c.Target), c.Op, func() state.Value { return sh.valueOf(c.Value) })
 	}
 	// An error ends only this statement, and leaves the variable as it was.
 	if sh.risky && !isOpen(v) && sh.isSet(c.Target) {
@@ -22,6 +23,66 @@ func (sh *shell) assignment(c *ast.Store) state.Value {
 		sh.store(c.Target, v)
 	}
 	return v
+}
+
+// operandOf returns what += and its kin start from. In most blocks they do not
+// see a variable of an outer scope.
+func (sh *shell) operandOf(target ast.Part) state.Value {
+	v := sh.eval(target)
+	if variable, ok := target.(*ast.Param); ok && !strings.Contains(variable.Name, ":") {
+		key, found := sh.find(state.Scoped, variable.Name)
+		if found.Kind != state.Inherited && key != scopedKey(state.Scoped, sh.here.scope, strings.ToLower(variable.Name)) && sh.otherwise() {
+			return null
+		}
+	}
+	return v
+}
+
+// constraintKey holds the attributes that every value of a variable has to pass, as a list of types.
+func (sh *shell) constraintKey(written string) state.Key {
+	scope, name, _ := sh.scopeOf(written)
+	return scopedKey(state.Own, scope, name)
+}
+
+func (sh *shell) constrain(variable string, attributes ...ast.Attribute) {
+	var types []state.Value
+	for _, a := range attributes {
+		types = append(types, typeOf(a.Name))
+	}
+	if types != nil {
+		sh.Set(sh.constraintKey(variable), sh.listOf(types...))
+	}
+}
+
+// assign gives a variable a value, as the type that it was declared with has it.
+func (sh *shell) assign(variable string, v state.Value) {
+	accepted := yes
+	for _, typ := range slices.Backward(sh.Get(sh.constraintKey(variable)).Items) {
+		if v = sh.convert(v, typ.Word.Prefix()); strings.HasPrefix(typ.Word.Prefix(), "validate") {
+			accepted = maybe
+		}
+	}
+	sh.when(accepted, func() { sh.put(state.Scoped, variable, v) })
+}
+
+// storeTyped is [int] $x = …, which also fixes the variable's type.
+func (sh *shell) storeTyped(target ast.Part, v state.Value) {
+	var attributes []ast.Attribute
+	for cast, ok := target.(*ast.Cast); ok; cast, ok = target.(*ast.Cast) {
+		sh.attribute(cast.To)
+		attributes, target = append(attributes, cast.To), cast.Operand
+	}
+	for _, a := range slices.Backward(attributes) {
+		v = sh.convert(v, a.Name)
+	}
+	variable, ok := target.(*ast.Param)
+	if !ok {
+		sh.store(target, v)
+		return
+	}
+	sh.Set(sh.constraintKey(variable.Name))
+	sh.store(target, v)
+	sh.constrain(variable.Name, attributes...)
 }
 
 func (sh *shell) isSet(target ast.Part) bool {
@@ -39,8 +100,7 @@ func (sh *shell) store(target ast.Part, v state.Value) {
 	case *ast.Param:
 		sh.setVariable(t.Name, v)
 	case *ast.Cast:
-		sh.attribute(t.To)
-		sh.store(t.Operand, sh.convert(v, t.To.Name))
+		sh.storeTyped(t, v)
 	case *ast.Array:
 		sh.storeEach(t.Elements, v)
 	case *ast.Group:
@@ -94,7 +154,7 @@ func (sh *shell) withElement(object, key, v state.Value) state.Value {
 		at += len(object.Items)
 	}
 	switch {
-	case object.Kind == state.Map && isName:
+	case object.Kind == state.Map && isName && (object.Flags&indexing == 0 || key.Flags&state.Integer == 0):
 		return sh.withEntry(object, name, v)
 	case object.Kind == state.List && isNumber && object.Counted() && 0 <= at && at < len(object.Items):
 		values := elements(object)

@@ -18,6 +18,9 @@ type argument struct {
 	many  bool     // it is an unknown number of arguments, names among them
 	part  ast.Part // how the value is written, or nil
 	span  trace.Span
+	// apart is set where a blank follows the colon, and forwarded where the name
+	// and the value come from @args. A program gets those otherwise than a cmdlet.
+	apart, forwarded bool
 }
 
 func (a argument) hasValue() bool { return a.name == "" || strings.HasSuffix(a.name, ":") }
@@ -44,7 +47,7 @@ func (sh *shell) arguments(parts []ast.Part) (args []argument) {
 		case *ast.Named:
 			arg := argument{name: p.Text, part: p.Value}
 			if p.Value != nil {
-				arg.value = sh.argumentValue(p.Value)
+				arg.value, arg.apart = sh.argumentValue(p.Value), p.Value.Pos().Start > p.Start+len(p.Text)
 			}
 			args = append(args, arg)
 		case *ast.Splat:
@@ -61,11 +64,13 @@ func (sh *shell) arguments(parts []ast.Part) (args []argument) {
 	return args
 }
 
-// argumentValue is eval, but a bare word of digits is a number that keeps its spelling.
+// argumentValue is eval, but a bare word may be a number, which keeps its spelling.
 func (sh *shell) argumentValue(part ast.Part) state.Value {
 	v := sh.eval(part)
-	if _, bare := part.(*ast.Literal); bare && v.Text.Hole() == nil && state.IsNumber(v.Text) {
-		v.Flags |= state.Integer
+	if word, bare := part.(*ast.Literal); bare {
+		if _, isNumber := parseNumber(word.Text); isNumber {
+			v.Flags |= state.Integer
+		}
 	}
 	return v
 }
@@ -80,7 +85,7 @@ func (sh *shell) splat(v state.Value) (args []argument) {
 	for _, element := range present(v) {
 		switch last := len(args) - 1; {
 		case last >= 0 && args[last].hasValue() && args[last].value.Kind == state.Inherited:
-			args[last].value = element
+			args[last].value, args[last].forwarded = element, true
 		case element.Flags&named != 0:
 			args = append(args, argument{name: element.Text.Prefix()})
 		default:

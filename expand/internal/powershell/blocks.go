@@ -15,6 +15,7 @@ type call struct {
 	kind  enclosureKind // aCall or aScript
 	dot   bool          // in the caller's scope
 	input *state.Value
+	name  string // of the function, or ""
 }
 
 // callBlock runs a value that should be code.
@@ -42,8 +43,15 @@ func (sh *shell) callBlock(code state.Value, args []argument, how call) {
 		place.scope++
 		sh.clearScope(place.scope)
 	}
-	if how.kind == aScript && !how.dot {
+	if (how.kind == aScript || code.Items != nil) && !how.dot {
 		place.script = place.scope
+	}
+	for _, closed := range code.Items {
+		if key := scopedKey(state.Scoped, place.scope, closed.Key); how.dot {
+			sh.Add(key, *closed.Value)
+		} else {
+			sh.Set(key, *closed.Value)
+		}
 	}
 	sh.resume(sh.CallBlock(code.Block, words, func(f *walk.Frame, s *state.State, given []trace.Word) walk.Outcome {
 		if ran = true; !slices.EqualFunc(words, given, trace.Word.Equal) {
@@ -92,7 +100,7 @@ func (sh *shell) runBlock(block *ast.ScriptBlock, args []argument, how call) {
 		sh.goOn(append(left.left, sh.reached())...)
 	}
 	if !how.dot || len(args) > 0 || block.Parameters != nil {
-		sh.bindParameters(block, args)
+		sh.bindParameters(block, args, how.name)
 	}
 	if how.input != nil {
 		sh.put(state.Scoped, "input", *how.input)
@@ -110,8 +118,12 @@ func (sh *shell) runBlock(block *ast.ScriptBlock, args []argument, how call) {
 	section(sh, block.End)
 }
 
-func (sh *shell) bindParameters(block *ast.ScriptBlock, args []argument) {
-	b := sh.bind(sh.declared(block), args)
+func (sh *shell) bindParameters(block *ast.ScriptBlock, args []argument, function string) {
+	parameters := sh.declared(block)
+	b := sh.bind(parameters, args)
+	if isAdvanced := len(parameters) > len(block.Parameters); isAdvanced {
+		sh.addDefaults(function, parameters, b)
+	}
 	given := state.Value{Kind: state.Map}
 	for _, p := range block.Parameters {
 		v, found := b.lookup(p.Name)
@@ -130,6 +142,7 @@ func (sh *shell) bindParameters(block *ast.ScriptBlock, args []argument) {
 			}
 		}
 		sh.put(state.Scoped, p.Name, v)
+		sh.constrain(p.Name, p.Attributes...)
 	}
 	if b.unsure != nil {
 		given = *b.unsure
@@ -177,9 +190,9 @@ func takesInput(p ast.Parameter) bool {
 func (sh *shell) bindInput(parameters []ast.Parameter, v state.Value) {
 	for _, p := range parameters {
 		if isOn(p.Attributes, "ValueFromPipeline") {
-			sh.put(state.Scoped, p.Name, v)
-		} else if takesInput(p) {
-			sh.perhaps(func() { sh.put(state.Scoped, p.Name, sh.property(v, p.Name)) })
+			sh.assign(p.Name, v)
+		} else if _, has := entry(v, p.Name); takesInput(p) {
+			sh.when(max(truthIf(has), maybe), func() { sh.assign(p.Name, sh.property(v, p.Name)) })
 		}
 	}
 }

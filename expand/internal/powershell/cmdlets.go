@@ -208,6 +208,8 @@ func (sh *shell) shown(parameter string, v state.Value) trace.Word {
 	switch {
 	case v.Kind == state.Code:
 		return trace.Text("{…}")
+	case v.Kind == state.Map && sourceOf(v) != trace.Download:
+		return trace.Text("@{…}")
 	case isAmong(parameter, "Path LiteralPath FilePath Destination DestinationPath OutFile"):
 		word := sh.itemAt(sh.text(v)).spelled()
 		if word = splitting(word, isOpen(v)); parameter == "Path" && hasWildcard(word) {

@@ -52,6 +52,7 @@ func (sh *shell) invoke(name trace.Word, args []argument, how call) {
 	switch {
 	case function.Kind == state.Code || function.Kind == state.Text:
 		sh.recordRedirects()
+		how.name = full
 		sh.callBlock(function, args, how)
 	case alsoProgram && !sh.takesForCmdlet(written, full, args):
 		sh.external(name, args, how)
@@ -77,11 +78,7 @@ func (sh *shell) takesForCmdlet(written, full string, args []argument) bool {
 		return false
 	}
 	// These two are programs in PowerShell 7 on Windows too, and save other files.
-	if isAmong(written, "curl wget") {
-		choice, _ := sh.Choose(2)
-		return choice == 0
-	}
-	return true
+	return !isAmong(written, "curl wget") || !sh.otherwise()
 }
 
 // external runs a script or a program.

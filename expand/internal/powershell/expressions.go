@@ -2,7 +2,6 @@ package powershell
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"curfew/ast"
@@ -18,13 +17,13 @@ func (sh *shell) eval(part ast.Part) state.Value {
 	case *ast.Quoted:
 		return state.TextOf(sh.Source.Word(p.Text))
 	case *ast.Number:
-		return sh.number(p.Text)
+		return sh.numberOf(parseNumber(p.Text))
 	case *ast.Param:
 		return sh.variable(p.Name, p.Span)
 	case *ast.DoubleQuoted:
 		words := make([]trace.Word, len(p.Parts))
 		for i, inner := range p.Parts {
-			words[i] = sh.text(sh.eval(inner))
+			words[i] = sh.text(sh.respelled(sh.eval(inner)))
 		}
 		return sh.concat(words...)
 	case *ast.TypeName:
@@ -77,17 +76,6 @@ func (sh *shell) choose(condition truth, then, otherwise func() state.Value) sta
 	}
 	sh.when(no, func() { otherwise() })
 	return then()
-}
-
-func (sh *shell) number(text string) state.Value {
-	base := 10
-	if digits, ok := strings.CutPrefix(strings.ToLower(text), "0x"); ok {
-		text, base = digits, 16
-	}
-	if n, err := strconv.ParseInt(text, base, 32); err == nil {
-		return integerOf(int(n))
-	}
-	return flagged(sh.Hole("a number that is worked out", trace.Number), state.Integer)
 }
 
 func (sh *shell) table(t *ast.Table) state.Value {
@@ -149,6 +137,9 @@ func (sh *shell) index(object, key state.Value) state.Value {
 			picked = append(picked, sh.index(object, one))
 		}
 		return sh.listOf(slices.DeleteFunc(picked, func(v state.Value) bool { return v.Kind == state.Unset })...)
+	}
+	if object.Kind == state.Map && object.Flags&indexing != 0 && key.Flags&state.Integer != 0 {
+		object = state.Value{Kind: state.List, Items: object.Items}
 	}
 	if name, ok := known(key); ok && object.Kind == state.Map && object.Text.Size() == 0 {
 		v, _ := entry(object, name)
@@ -250,7 +241,13 @@ func (sh *shell) convert(v state.Value, to string) state.Value {
 			list.Flags = indexing
 		}
 		return list
-	case isAmong(to, "object psobject pscustomobject ordered hashtable scriptblock uri parameter alias cmdletbinding"),
+	case to == "ordered":
+		v.Flags |= indexing
+		return v
+	case v.Kind == state.Code && isDelegate(to):
+		sh.mayCall(v)
+		return v
+	case isAmong(to, "object psobject pscustomobject hashtable scriptblock uri parameter alias cmdletbinding"),
 		strings.HasPrefix(to, "validate"), strings.HasPrefix(to, "allow"), v.Kind == state.Unset:
 		return v
 	case v.Kind == state.Map && strings.HasPrefix(to, "diagnostics.process"):
@@ -259,6 +256,11 @@ func (sh *shell) convert(v state.Value, to string) state.Value {
 	}
 	sh.mayCall(v)
 	return sh.unknown("a value of the type "+to, v)
+}
+
+func isDelegate(typ string) bool {
+	name, _, _ := strings.Cut(typ, "[")
+	return isAmong(name, "action func predicate")
 }
 
 func isList(typ string) bool {

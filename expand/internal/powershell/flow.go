@@ -261,14 +261,3 @@ func (sh *shell) clauses(clauses []ast.Clause, matches func(pattern state.Value)
 	}
 	sh.goOn(matched, sh.reached())
 }
-
-// class takes it that any of the code of a class may run from here on.
-func (sh *shell) class(c *ast.Class) {
-	for _, member := range c.Members {
-		if method, ok := member.(*ast.Function); ok {
-			sh.mayCall(sh.codeOf(method.Body))
-		} else {
-			sh.perhaps(func() { sh.mayCall(sh.output(member)) })
-		}
-	}
-}

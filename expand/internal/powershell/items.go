@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"path"
 	"strings"
 
 	"curfew/expand/host"
@@ -92,6 +93,8 @@ func (sh *shell) setContent(it item, v state.Value) {
 		sh.putUnknown(it.drive.space(), it.name)
 	case it.drive == functions && v.Kind != state.Unset:
 		sh.define(name, sh.compile(v))
+	case it.drive == variables:
+		sh.assign(name, v)
 	default:
 		sh.put(it.drive.space(), name, v)
 	}
@@ -224,7 +227,11 @@ func (sh *shell) remove(it item) {
 
 // forget removes a name from the nearest scope that has it. One from before the line is hidden.
 func (sh *shell) forget(space state.Space, name string) {
-	if key, v := sh.find(space, name); v.Kind == state.Inherited || strings.HasPrefix(key.Name, "0:") {
+	key, v := sh.find(space, name)
+	if space == state.Scoped {
+		sh.Set(state.Key{Space: state.Own, Name: key.Name}) // its type goes with it
+	}
+	if v.Kind == state.Inherited || strings.HasPrefix(key.Name, "0:") {
 		sh.Set(key, null)
 	} else {
 		sh.Set(key)
@@ -240,9 +247,12 @@ func (sh *shell) copyItem(b *binding) {
 func (sh *shell) moveItem(b *binding) {
 	for _, from := range sh.items(b) {
 		to := sh.target(from, b)
-		if sh.copy(from, to); !sh.RealPath(from.name).Equal(sh.RealPath(to.name)) && (from.drive != files || sh.Kind(from.name) == host.File) {
-			sh.remove(from)
-		}
+		// Of the drives, only that of the files is sure to move things.
+		sh.when(max(truthIf(from.drive == files || b.has("NewName")), maybe), func() {
+			if sh.copy(from, to); !sh.RealPath(from.name).Equal(sh.RealPath(to.name)) && (from.drive != files || sh.Kind(from.name) == host.File) {
+				sh.remove(from)
+			}
+		})
 	}
 }
 
@@ -317,10 +327,23 @@ func (sh *shell) getChildItem(b *binding) {
 	if v, ok := b.lookup("Filter", "Include"); ok {
 		filter = sh.text(v).String()
 	}
+	if b.has("Exclude", "Attributes", "Directory", "Hidden", "ReadOnly", "System") && filter == "*" {
+		filter = "…"
+	}
+	if b.isOn("Recurse") || b.has("Depth") {
+		filter = "**/" + filter
+	}
 	for _, it := range items {
 		switch {
 		case it.drive != files || b.has("Name"):
 			sh.emit(sh.unknown("the output of Get-ChildItem"))
+		case it.name.Pattern != "" && strings.HasPrefix(filter, "**/"):
+			// The last part of the path is then a filter too.
+			dir, last := path.Split(it.name.Pattern)
+			if last != "*" {
+				filter = "**/" + last
+			}
+			sh.emit(sh.listed(it.name, dir+filter))
 		case it.name.Pattern != "":
 			sh.emit(sh.listed(it.name, it.name.Pattern))
 		case sh.Kind(it.name) == host.File:

@@ -53,11 +53,14 @@ func (sh *shell) anyMember(object, written state.Value, args []state.Value) stat
 const pathProperties = "Path FullName ProviderPath Source Definition"
 
 func (sh *shell) property(object state.Value, name string) state.Value {
+	sh.mayCallMethod(name, nil)
 	if v, found := entry(object, name); found && object.Kind == state.Map {
 		return v
 	}
 	text, isText := known(object)
 	switch counts := isAmong(name, "Count Length"); {
+	case object.Kind == state.Map && object.Text.Is(engine) && isAmong(name, "SessionState InvokeCommand PSVariable Path"):
+		return object
 	case object.Kind == state.Map && object.Text.Size() == 0:
 		return sh.tableProperty(object, name)
 	case counts && object.Kind == state.List && object.Counted():
@@ -126,6 +129,9 @@ func (sh *shell) change(object state.Value, name string, args []state.Value) (ch
 		changed, result = sh.listOf(append(elements(object), args[0])...), null
 	case isList && name == "addrange" && len(args) == 1:
 		changed, result = sh.listOf(append(elements(object), elements(args[0])...)...), null
+	case !isList && name == "remove" && len(args) == 1 && args[0].Text.Hole() == nil:
+		changed, result = object, null
+		changed.Items = slices.DeleteFunc(slices.Clone(object.Items), func(item state.Item) bool { return strings.EqualFold(item.Key, args[0].Text.Prefix()) })
 	case !isList && name == "add" && len(args) == 2:
 		changed, result = sh.withElement(object, args[0], args[1]), null
 	default:
@@ -150,8 +156,11 @@ func (sh *shell) method(object state.Value, written string, args []state.Value) 
 	if v, ok := sh.codeMethod(object, name, args); ok {
 		return v
 	}
+	sh.mayCallMethod(name, args)
 	first := argumentAt(args, 0)
 	switch {
+	case object.Kind == state.Map && object.Text.Is(engine):
+		sh.engineMethod(name, args)
 	case name == "getenumerator" && object.Kind == state.Map && object.Text.Size() == 0:
 		return sh.pairs(object)
 	case isAmong(name, "toarray clone getenumerator") && (object.Kind == state.List || object.Kind == state.Map):
@@ -176,6 +185,23 @@ func (sh *shell) method(object state.Value, written string, args []state.Value) 
 	}
 	sh.mayCall(args...)
 	return sh.unknown("the result of "+written+"()", append(args, object)...)
+}
+
+// engine is the type of $ExecutionContext, and here of its parts too.
+const engine = "engineintrinsics"
+
+// engineMethod follows the ways in which $ExecutionContext changes variables and the location.
+func (sh *shell) engineMethod(name string, args []state.Value) {
+	switch first := argumentAt(args, 0); {
+	case name == "set" && len(args) == 2:
+		sh.setVariable(state.Marked(sh.text(first)), args[1])
+	case name == "set", name == "remove":
+		sh.loosen("a method of $ExecutionContext")
+	case name == "setlocation":
+		sh.goTo(sh.itemAt(sh.text(first)))
+	case name == "poplocation":
+		sh.LoseDir("an earlier location")
+	}
 }
 
 func argumentAt(args []state.Value, i int) state.Value {
@@ -211,25 +237,27 @@ func (sh *shell) codeMethod(object state.Value, name string, args []state.Value)
 		if len(args) == 1 {
 			args = elements(first)
 		}
-		return sh.result(object, positional(args...), call{}), true
+		output := sh.collect(func() { sh.callBlock(object, positional(args...), call{}) })
+		if name == "invoke" {
+			return output, true
+		}
+		return unwrapped(output), true
 	case isAmong(name, "invoke invokereturnasis invokewithcontext") && object.Kind == state.Text:
 		return unwrapped(sh.collect(func() { sh.gap(object) })), true
 	case object.Kind == state.Code && name != "getnewclosure":
 		sh.mayCall(object)
 	case object.Kind == state.Code:
-		// The closure keeps the variables as they are now.
-		sh.aside(func() { sh.result(object, nil, call{}) })
-		return object, true
+		return sh.closureOf(object), true
 	case name == "foreach" && first.Kind == state.Code:
 		return sh.collect(func() {
 			sh.eachItem(present(object), func(sh *shell, _ state.Value) { sh.callBlock(first, positional(args[1:]...), call{dot: true}) })
 		}), true
 	case name == "where" && len(args) == 1:
-		return sh.collect(func() { sh.filter(present(object), first) }), true
+		return sh.collect(func() { sh.filter(present(object), passes(first)) }), true
 	case name == "newscriptblock":
 		return sh.compile(first), true
 	case name == "invokescript" && len(args) == 1:
-		return sh.result(sh.compile(first), nil, call{dot: true}), true
+		return sh.collect(func() { sh.callBlock(sh.compile(first), nil, call{dot: true}) }), true
 	case name == "invokescript", name == "addscript":
 		sh.mayCall(sh.compile(first))
 		return object, name == "addscript"
@@ -242,88 +270,4 @@ func (sh *shell) codeMethod(object state.Value, name string, args []state.Value)
 		return sh.expandString(first), true
 	}
 	return null, false
-}
-
-// stringMethod works out the methods of a string, and reports whether it could.
-func (sh *shell) stringMethod(object state.Value, name string, args []state.Value) (v state.Value, ok bool) {
-	if name == "tostring" && len(args) == 0 && (object.Kind == state.Text || object.Kind == state.Code) {
-		return state.TextOf(sh.text(object)), true
-	}
-	text, ok := known(object)
-	texts := make([]string, len(args))
-	for i, arg := range args {
-		var isKnown bool
-		texts[i], isKnown = known(arg)
-		ok = ok && isKnown
-	}
-	if !ok || object.Flags&^state.ReadOnly != 0 || strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
-		return null, false
-	}
-	sh.Budget.SpendBytes(len(text) * (1 + len(strings.Join(texts, ""))/8))
-	switch {
-	case strings.HasPrefix(name, "trim"):
-		return trimmed(text, name, strings.Join(texts, ""))
-	case name == "substring" || name == "remove":
-		return sliced(text, name, args)
-	case len(args) == 0:
-		return sh.plainMethod(text, name)
-	case len(args) == 2 && name == "replace" && texts[0] != "":
-		sh.Budget.SpendBytes(strings.Count(text, texts[0]) * len(texts[1]))
-		return textOf(strings.ReplaceAll(text, texts[0], texts[1])), true
-	case len(args) > 1:
-	case name == "split" && len(texts[0]) == 1: // with more characters, the versions differ
-		return sh.splitEach(object, func(string) []string { return strings.Split(text, texts[0]) }), true
-	case name == "contains":
-		return sh.booleanOf(truthIf(strings.Contains(text, texts[0]))), true
-	case name == "startswith":
-		return sh.booleanOf(truthIf(strings.HasPrefix(text, texts[0]))), true
-	case name == "endswith":
-		return sh.booleanOf(truthIf(strings.HasSuffix(text, texts[0]))), true
-	case name == "indexof":
-		return integerOf(strings.Index(text, texts[0])), true
-	}
-	return null, false
-}
-
-func (sh *shell) plainMethod(text, name string) (v state.Value, ok bool) {
-	switch strings.TrimSuffix(name, "invariant") {
-	case "tolower":
-		return textOf(strings.ToLower(text)), true
-	case "toupper":
-		return textOf(strings.ToUpper(text)), true
-	case "tochararray":
-		return sh.convert(textOf(text), "char[]"), true
-	case "split":
-		blanks := strings.NewReplacer("\t", " ", "\r", " ", "\n", " ", "\v", " ", "\f", " ")
-		return sh.splitEach(textOf(blanks.Replace(text)), func(text string) []string { return strings.Split(text, " ") }), true
-	}
-	return null, false
-}
-
-func trimmed(text, name, set string) (v state.Value, ok bool) {
-	if set == "" {
-		set = " \t\r\n\v\f"
-	}
-	if name != "trimend" {
-		text = strings.TrimLeft(text, set)
-	}
-	if name != "trimstart" {
-		text = strings.TrimRight(text, set)
-	}
-	return textOf(text), isAmong(name, "trim trimstart trimend")
-}
-
-func sliced(text, name string, args []state.Value) (v state.Value, ok bool) {
-	start, ok := integer(argumentAt(args, 0))
-	size := len(text) - start
-	if len(args) == 2 && ok {
-		size, ok = integer(args[1])
-	}
-	switch {
-	case !ok || !slices.Contains([]int{1, 2}, len(args)) || start < 0 || size < 0 || start+size > len(text):
-		return null, false
-	case name == "remove":
-		return textOf(text[:start] + text[start+size:]), true
-	}
-	return textOf(text[start : start+size]), true
 }

@@ -26,6 +26,8 @@ func objectCmdlets() []cmdlet {
 			CaseInsensitive Last= First= Skip= SkipLast= Wait Index= SkipIndex= InputObject=`},
 		{name: "Sort-Object", parameters: "Property=0 Descending Unique Stable Top= Bottom= Culture= CaseSensitive InputObject=", run: (*shell).sortObject},
 		{name: "New-Object", parameters: "TypeName=0 ArgumentList,Args=1 ComObject= Strict Property=", run: (*shell).newObject},
+		{name: "Add-Member", run: (*shell).addMember, ownsBlocks: true, parameters: `MemberType,Type=0 Name=1 Value=2 SecondValue=3
+			NotePropertyName= NotePropertyValue= NotePropertyMembers= TypeName= Force PassThru InputObject=`},
 		{name: "Get-Command", run: (*shell).getCommand, parameters: `Name=0 Verb= Noun= Module,PSSnapin= CommandType,Type= TotalCount=
 			Syntax All ListImported ParameterName= ParameterType= ShowCommandInfo`},
 		{name: "Set-Alias", parameters: aliasParameters, run: (*shell).setAlias},
@@ -99,18 +101,38 @@ func (sh *shell) forEachObject(b *binding) {
 	sh.callBlock(end, nil, call{dot: true})
 }
 
-func (sh *shell) whereObject(b *binding) { sh.filter(sh.piped(), b.value("FilterScript")) }
+func (sh *shell) whereObject(b *binding) {
+	test := b.value("FilterScript", "Property")
+	name, isProperty := known(test)
+	at := slices.IndexFunc(b.bound, func(one bound) bool { return one.isSwitch && !one.common })
+	if !isProperty || at < 0 || !b.has("Value") {
+		sh.filter(sh.piped(), passes(test))
+		return
+	}
+	sh.filter(sh.piped(), func(sh *shell, v state.Value) truth {
+		return truthOf(sh.operate(sh.property(v, name), "-"+strings.ToLower(b.bound[at].name()), b.value("Value")))
+	})
+}
+
+// A predicate tests an object, while $_ is set to it.
+type predicate func(*shell, state.Value) truth
+
+// passes returns a script block as a predicate.
+func passes(test state.Value) predicate {
+	return func(sh *shell, _ state.Value) truth {
+		if test.Kind != state.Code && !isOpen(test) {
+			return maybe
+		}
+		return truthOf(sh.result(test, nil, call{dot: true}))
+	}
+}
 
 // filter outputs the values that may pass a test.
-func (sh *shell) filter(values []state.Value, test state.Value) {
+func (sh *shell) filter(values []state.Value, test predicate) {
 	open := slices.ContainsFunc(values, isOpen)
 	sh.eachItem(values, func(sh *shell, v state.Value) {
-		passes := maybe
-		if test.Kind == state.Code || isOpen(test) {
-			passes = truthOf(sh.result(test, nil, call{dot: true}))
-		}
-		if !open {
-			sh.when(passes, func() { sh.emit(v) })
+		if passed := test(sh, v); !open {
+			sh.when(passed, func() { sh.emit(v) })
 		}
 	})
 	if open {
@@ -122,7 +144,11 @@ func (sh *shell) filter(values []state.Value, test state.Value) {
 // Files that are picked from a listing no longer make up all that its pattern matches.
 func (sh *shell) someOf(values []state.Value, by string) []state.Value {
 	if len(values) == 1 && values[0].Flags&alike != 0 {
-		values[0].Text.Pattern = ""
+		if dir, _, recursive := strings.Cut(values[0].Text.Pattern, "/**/"); recursive {
+			values[0].Text.Pattern = dir + "/**/…"
+		} else {
+			values[0].Text.Pattern = ""
+		}
 		return values
 	}
 	return []state.Value{sh.unknown("what "+by+" picks", values...)}
@@ -185,7 +211,9 @@ func (sh *shell) getCommand(b *binding) {
 		switch name := sh.text(v); {
 		case name.Size() == 0 || hasWildcard(name) || name.Hole() != nil:
 			sh.emit(sh.unknown("the output of Get-Command"))
-		case sh.lookup(state.Function, name.Prefix()).Kind != state.Inherited, sh.lookup(state.Alias, name.Prefix()).Kind != state.Inherited, isCmdlet(name.Prefix()):
+		case !sh.isDefined(name.Prefix()):
+			sh.emit(flagged(programs.Located(name), located))
+		case !b.has("CommandType", "All") || sh.otherwise():
 			sh.emit(flagged(name, located))
 		default:
 			sh.emit(flagged(programs.Located(name), located))
@@ -193,9 +221,10 @@ func (sh *shell) getCommand(b *binding) {
 	}
 }
 
-func isCmdlet(name string) bool {
+// isDefined reports whether a name is that of a function, an alias or a cmdlet.
+func (sh *shell) isDefined(name string) bool {
 	full, _ := builtinAlias(name)
-	return cmdletNamed(full) != nil
+	return cmdletNamed(full) != nil || sh.lookup(state.Function, name).Kind != state.Inherited || sh.lookup(state.Alias, name).Kind != state.Inherited
 }
 
 // eachName visits the items that a cmdlet's Name and Scope stand for.
@@ -237,6 +266,7 @@ func (sh *shell) setVariables(b *binding) {
 // newVariable leaves one that exists alone, unless it is forced.
 func (sh *shell) newVariable(b *binding) {
 	if sh.lookup(state.Scoped, sh.lower(b.value("Name"))).Kind == state.Inherited || b.isOn("Force") {
+		sh.eachName(b, variables, func(it item) { sh.Set(sh.constraintKey(it.name.String())) })
 		sh.setVariables(b)
 	} else {
 		sh.perhaps(func() { sh.setVariables(b) })

@@ -2,7 +2,6 @@ package powershell
 
 import (
 	"cmp"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -85,7 +84,7 @@ func (sh *shell) add(left, right state.Value) state.Value {
 		// Whether it is a string or a list, the text comes last.
 		return sh.concat(left.Text, right.Text)
 	case left.Kind == state.Text && !isOpen(left):
-		return sh.concat(left.Text, sh.text(right))
+		return sh.concat(left.Text, sh.text(sh.respelled(right)))
 	}
 	sh.mayCall(right)
 	return sh.unknown("a sum with an unknown part", left, right)
@@ -107,38 +106,6 @@ func (sh *shell) multiply(left, right state.Value) state.Value {
 		return sh.listOf(slices.Repeat(elements(left), times)...)
 	}
 	return sh.unknown("a repeated value", left)
-}
-
-func (sh *shell) arithmetic(left state.Value, op string, right state.Value) state.Value {
-	a, okLeft := integer(left)
-	b, okRight := integer(right)
-	var n int64
-	switch x, y := int64(a), int64(b); {
-	case !okLeft || !okRight:
-		return sh.unknownNumber()
-	case op == "+":
-		n = x + y
-	case op == "-":
-		n = x - y
-	case op == "*":
-		n = x * y
-	case op == "/" && y != 0 && x%y == 0:
-		n = x / y
-	case op == "%" && y != 0:
-		n = x % y
-	case op == "-band":
-		n = x & y
-	case op == "-bor":
-		n = x | y
-	case op == "-bxor":
-		n = x ^ y
-	default:
-		return sh.unknownNumber()
-	}
-	if n < math.MinInt32 || n > math.MaxInt32 {
-		return sh.unknownNumber()
-	}
-	return integerOf(int(n))
 }
 
 func (sh *shell) series(from, to state.Value) state.Value {
@@ -251,7 +218,7 @@ func (sh *shell) match(subject, expression state.Value, exact bool) truth {
 	}
 	groups := state.Value{Kind: state.Map}
 	for i, group := range pattern.FindStringSubmatch(text) {
-		groups = sh.withEntry(groups, strconv.Itoa(i), textOf(group))
+		groups = sh.withEntry(groups, cmp.Or(pattern.SubexpNames()[i], strconv.Itoa(i)), textOf(group))
 	}
 	if groups.Items != nil {
 		sh.put(state.Scoped, "matches", groups)

@@ -132,7 +132,7 @@ func (sh *shell) stages(c *ast.Stream) (feedback bool) {
 			place := sh.here
 			place.next.input = input
 			runsCode := sh.runsCode(command)
-			if runsCode {
+			if runsCode || readsLate && isNamed(command, "select Select-Object") { // which may stop the others there
 				sh.goOn(sh.reached(), sh.sameOutput(state.Join(&sh.Budget, moments...)))
 				moments = nil
 			}
@@ -151,18 +151,31 @@ func (sh *shell) stages(c *ast.Stream) (feedback bool) {
 	return feedback
 }
 
-// runsCode reports whether a stage may run statements of the line's own.
-func (sh *shell) runsCode(stage ast.Command) bool {
+// commandOf returns what a stage calls, or nil if it is an expression.
+func commandOf(stage ast.Command) ast.Part {
 	if redirected, ok := stage.(*ast.Redirected); ok {
 		stage = redirected.Command
 	}
-	c, ok := stage.(*ast.Invocation)
-	if !ok {
-		return false
+	if c, ok := stage.(*ast.Invocation); ok {
+		return c.Args[0]
 	}
-	name, plain := c.Args[0].(*ast.Literal)
-	return !plain || isAmong(name.Text, "% ForEach-Object foreach ? where Where-Object iex Invoke-Expression") ||
-		sh.lookup(state.Function, name.Text).Kind != state.Inherited
+	return nil
+}
+
+func isNamed(stage ast.Command, names string) bool {
+	name, plain := commandOf(stage).(*ast.Literal)
+	return plain && isAmong(name.Text, names)
+}
+
+// runsCode reports whether a stage may run statements of the line's own.
+func (sh *shell) runsCode(stage ast.Command) bool {
+	name, plain := commandOf(stage).(*ast.Literal)
+	if !plain {
+		return commandOf(stage) != nil
+	}
+	return isNamed(stage, "% ForEach-Object foreach ? where Where-Object iex Invoke-Expression") ||
+		sh.lookup(state.Function, name.Text).Kind != state.Inherited || sh.lookup(state.Alias, name.Text).Kind != state.Inherited ||
+		strings.ContainsAny(name.Text, `/\`)
 }
 
 // sameOutput returns an earlier state with the output gathered so far.

@@ -233,6 +233,13 @@ func (sh *shell) either(first, second func() state.Value) state.Value {
 	return second()
 }
 
+// otherwise has the step read twice, and reports whether this is the second time.
+// That serves where versions or systems differ.
+func (sh *shell) otherwise() bool {
+	choice, _ := sh.Choose(2)
+	return choice == 1
+}
+
 // gap notes that the code which runs here is not known.
 func (sh *shell) gap(code state.Value) {
 	if word := sh.text(code); word.Hole() != nil {

@@ -28,7 +28,7 @@ func TestArgumentsOfPrograms(t *testing.T) {
 		npm i a, b                             → npm i a b; npm i a, b
 		npm -Da.b -c:'d' ~/e                   → npm -Da .b -c:d /home/ada/e
 		$h = @{ tag = 'a' }; npm i @h          → npm i -tag:a
-		$env:P = 'a'; npm --% i %P% "b c" $d;  → npm i a b c $d;
+		$env:P = 'a'; npm --% i %P% "b c" $d;  → npm i a b c $d;; npm i a "b c" $d;
 		npm i $env:P $undefined                → npm i … …
 		npm i 'a" "b'                          → npm i a" "b; npm i a b
 		& $tool i a                            → unknown program

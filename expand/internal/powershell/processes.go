@@ -1,8 +1,10 @@
 package powershell
 
 import (
+	"path"
 	"strings"
 
+	"curfew/expand/internal/programs"
 	"curfew/expand/internal/state"
 	"curfew/expand/internal/walk"
 	"curfew/expand/trace"
@@ -111,8 +113,12 @@ func (sh *shell) startJob(b *binding) {
 func (sh *shell) importModule(b *binding) {
 	for _, v := range present(b.value("Name")) {
 		if file, isScript := sh.findScript(sh.text(v)); isScript {
-			if source := sh.ScriptFile(file); source != nil {
-				sh.callBlock(codeIn(source), positional(present(b.value("ArgumentList"))...), call{kind: aScript, dot: true})
+			switch source, args := sh.ScriptFile(file), positional(present(b.value("ArgumentList"))...); {
+			case source == nil:
+			case isAmong(path.Ext(file.Suffix()), ".psm1"):
+				sh.module(codeIn(source), args)
+			default:
+				sh.callBlock(codeIn(source), args, call{kind: aScript, dot: true})
 			}
 		}
 	}
@@ -182,6 +188,17 @@ func (sh *shell) launchLine(line state.Value) {
 	}
 }
 
+// quotedEach returns the elements of a list as pieces of a command line, in which each stays one word.
+func (sh *shell) quotedEach(list state.Value) (pieces []state.Value) {
+	for _, v := range present(list) {
+		if !isOpen(v) {
+			v = sh.concat(trace.Text(`"`), programs.Replace(sh.text(v), `"`, trace.Text(`\"`)), trace.Text(`"`))
+		}
+		pieces = append(pieces, v)
+	}
+	return pieces
+}
+
 // startInfo starts what a ProcessStartInfo describes.
 func (sh *shell) startInfo(info state.Value) {
 	if info.Kind != state.Map {
@@ -192,10 +209,7 @@ func (sh *shell) startInfo(info state.Value) {
 		v, _ := entry(info, name)
 		return v
 	}
-	line := present(field("Arguments"))
-	for _, arg := range present(field("ArgumentList")) {
-		line = append(line, sh.concat(trace.Text(`"`), sh.text(arg), trace.Text(`"`)))
-	}
+	line := append(present(field("Arguments")), sh.quotedEach(field("ArgumentList"))...)
 	p := process{program: field("FileName"), line: sh.listOf(line...), dir: field("WorkingDirectory")}
 	for _, name := range [...]string{"Environment", "EnvironmentVariables"} {
 		if table := field(name); table.Items != nil || isOpen(table) {

@@ -40,18 +40,34 @@ func (sh *shell) start(words []trace.Word, redirects []trace.Redirect) {
 	before, line := sh.State, programs.WindowsLine(words[1:])
 	sh.resume(sh.Run(words, redirects))
 	again := func(read func(*shell)) { sh.goOn(sh.State, sh.After(sh.here.fork(sh.Frame, before, sh.at, read))) }
-	// Windows PowerShell does not escape quotes, so the program takes them for its own.
-	if strings.Contains(programs.Joined(words[1:]).String(), `"`) && !slices.ContainsFunc(words, programs.IsShell) {
-		again(func(sh *shell) { sh.resume(sh.Run(append(words[:1:1], sh.splitLine(line)...), redirects)) })
+	// Windows PowerShell drops empty arguments and does not escape quotes, so the program takes them for its own.
+	if slices.ContainsFunc(words[1:], isGarbled) && !slices.ContainsFunc(words, programs.IsShell) {
+		again(func(sh *shell) {
+			sh.resume(sh.Run(append(words[:1:1], sh.splitLine(legacyLine(words[1:]))...), redirects))
+		})
 	}
 	// A batch file's arguments pass through cmd.exe, to which & and | start another command.
 	batch := programs.HasCmdShim(words[0]) || isAmong(path.Ext(words[0].Suffix()), ".cmd .bat")
-	if text, ok := line.Known(); ok && batch && words[0].Program() != "" && hasCmdSyntax(text) {
+	if text, ok := line.Known(); ok && batch && words[0].Program() != "" && hasUnquoted(text, "&|") {
 		again(func(sh *shell) {
 			script := trace.Text(`@"` + words[0].Program() + `.exe" ` + text).At(sh.Span)
 			sh.resume(sh.RunShell(trace.Cmd, sh.Nested(script), walk.Start{}))
 		})
 	}
+}
+
+func isGarbled(word trace.Word) bool { return word.Size() == 0 || strings.Contains(word.String(), `"`) }
+
+// legacyLine returns the command line that Windows PowerShell makes of some arguments.
+func legacyLine(args []trace.Word) trace.Word {
+	var words []trace.Word
+	for _, arg := range args {
+		if hasUnquoted(arg.String(), " \t\n") || arg.Hole() != nil && !arg.Splits() {
+			arg = trace.Concat(trace.Text(`"`), arg, trace.Text(`"`))
+		}
+		words = append(words, arg)
+	}
+	return trace.Join(words, " ")
 }
 
 // withExtension adds the ending of a batch file to a path that leaves it out.
@@ -67,9 +83,10 @@ func (sh *shell) withExtension(program trace.Word) trace.Word {
 	return program
 }
 
-func hasCmdSyntax(line string) bool {
+// hasUnquoted reports whether a line has one of some characters outside double quotes.
+func hasUnquoted(line, characters string) bool {
 	for i, piece := range strings.Split(line, `"`) {
-		if i%2 == 0 && strings.ContainsAny(piece, "&|") {
+		if i%2 == 0 && strings.ContainsAny(piece, characters) {
 			return true
 		}
 	}
@@ -116,6 +133,10 @@ func (sh *shell) verbatim(text string) (values []state.Value) {
 			text = after
 		}
 	}
+	// Outside Windows, quotes mean nothing there.
+	if text := line.Word(); strings.Contains(text.Prefix(), `"`) && text.Hole() == nil && sh.otherwise() {
+		return elements(sh.splitEach(state.TextOf(text), strings.Fields))
+	}
 	for _, word := range sh.splitLine(line.Word()) {
 		values = append(values, state.TextOf(word))
 	}
@@ -126,12 +147,19 @@ func (sh *shell) verbatim(text string) (values []state.Value) {
 func (sh *shell) programArguments(program trace.Word, args []argument) (words []trace.Word) {
 	for _, arg := range args {
 		first := len(words)
+		if arg.apart {
+			words = append(words, sh.Source.Word(arg.name))
+		}
+		if arg.apart || arg.forwarded {
+			arg.name = ""
+		}
 		switch array, isArray := arg.part.(*ast.Array); {
 		case !arg.hasValue() || arg.value.Kind == state.Inherited:
 			words = append(words, sh.Source.Word(arg.name))
 		case arg.value.Kind == state.Code && isAmong(program.Program(), "pwsh powershell"):
 			words = append(words, sh.blockFor(words, arg.value)...)
-		case isArray && sh.keepsCommas():
+		// Windows PowerShell hands a program the elements of a, b, and PowerShell 7 the text.
+		case isArray && sh.otherwise():
 			for field := range strings.FieldsSeq(arg.name + sh.Source.Text[array.Start:array.End]) {
 				words = append(words, sh.Source.Word(field))
 			}
@@ -145,13 +173,6 @@ func (sh *shell) programArguments(program trace.Word, args []argument) (words []
 	return words
 }
 
-// keepsCommas chooses between Windows PowerShell, which hands a program the
-// elements of a, b, and PowerShell 7, which hands it the text.
-func (sh *shell) keepsCommas() bool {
-	choice, _ := sh.Choose(2)
-	return choice == 1
-}
-
 // blockFor returns a script block as the command of another PowerShell.
 func (sh *shell) blockFor(before []trace.Word, code state.Value) []trace.Word {
 	if n := len(before); n > 0 && strings.HasPrefix("-command", strings.ToLower(before[n-1].String())) {
@@ -162,7 +183,6 @@ func (sh *shell) blockFor(before []trace.Word, code state.Value) []trace.Word {
 
 func (sh *shell) wordsOf(arg argument) (words []trace.Word) {
 	sh.mayCall(arg.value)
-	prefix := trace.Text(arg.name)
 	for _, v := range elements(arg.value) {
 		word := v.Text
 		switch v.Kind {
@@ -172,16 +192,25 @@ func (sh *shell) wordsOf(arg argument) (words []trace.Word) {
 		default:
 			word = sh.text(v)
 		}
-		if _, bare := arg.part.(*ast.Literal); bare && arg.name == "" {
-			word = sh.withHome(word)
-		}
-		if arg.name != "" {
-			word = trace.Concat(prefix, word)
-		}
-		// A splatted table repeats the name for each element, and a list written out does not.
-		if words = append(words, word); arg.part != nil {
-			prefix = trace.Word{}
+		_, isArray := arg.part.(*ast.Array)
+		switch {
+		case arg.name != "" && (!isArray || len(words) == 0):
+			words = append(words, trace.Concat(trace.Text(arg.name), word))
+		case isQuoted(arg.part):
+			words = append(words, word)
+		case isPath(arg.part) && arg.value.Kind == state.Text:
+			words = append(words, sh.globbed(sh.withHome(word))...)
+		default:
+			words = append(words, sh.globbed(word)...)
 		}
 	}
 	return words
+}
+
+func isQuoted(part ast.Part) bool {
+	switch part.(type) {
+	case *ast.Quoted, *ast.DoubleQuoted:
+		return true
+	}
+	return false
 }

@@ -21,6 +21,9 @@ func (sh *shell) staticProperty(typ state.Value, name string) state.Value {
 		return textOf("")
 	case "environment::newline":
 		return textOf("\n")
+	case "environmentvariabletarget::process", "environmentvariabletarget::user", "environmentvariabletarget::machine",
+		"environment+specialfolder::userprofile":
+		return textOf(name)
 	case "io.path::directoryseparatorchar":
 		return textOf("/")
 	case "text.encoding::utf8", "text.encoding::ascii", "text.encoding::default", "text.encoding::unicode":
@@ -47,10 +50,11 @@ func (sh *shell) staticMethod(typ state.Value, written string, args []state.Valu
 		return sh.construct(typ.Text.String(), args)
 	case full == "scriptblock::create":
 		return sh.compile(first)
-	case full == "diagnostics.process::start" && first.Kind == state.Map:
-		sh.startInfo(first)
+	case full == "powershell::create":
+		return sh.objectOf("powershell")
 	case full == "diagnostics.process::start":
-		sh.launch(process{program: first, line: argumentAt(args, 1)})
+		sh.startMethod(first, argumentAt(args, 1))
+		return sh.objectOf("a started process")
 	case full == "microsoft.visualbasic.interaction::shell":
 		sh.launchLine(first)
 	case full == "array::reverse" && first.Kind == state.List && first.Counted() && len(args) == 1:
@@ -63,6 +67,7 @@ func (sh *shell) staticMethod(typ state.Value, written string, args []state.Valu
 			sh.mutate(part, args[i], sh.unknown("a list that has been changed", args...))
 		}
 	default:
+		sh.mayCallMethod(name, args)
 		for _, try := range [...]func(string, []state.Value) (state.Value, bool){sh.environmentMethod, sh.textMethod, sh.fileMethod} {
 			if v, ok := try(full, args); ok {
 				return v
@@ -71,6 +76,18 @@ func (sh *shell) staticMethod(typ state.Value, written string, args []state.Valu
 	}
 	sh.mayCall(args...)
 	return sh.unknown("the result of "+written+"()", args...)
+}
+
+// startMethod is [Process]::Start, which takes a ProcessStartInfo, or a program with a line or a list.
+func (sh *shell) startMethod(program, args state.Value) {
+	switch {
+	case program.Kind == state.Map:
+		sh.startInfo(program)
+	case args.Kind == state.List && !sh.otherwise(): // Windows PowerShell joins the list
+		sh.launch(process{program: program, line: sh.listOf(sh.quotedEach(args)...)})
+	default:
+		sh.launch(process{program: program, line: args})
+	}
 }
 
 func (sh *shell) environmentMethod(full string, args []state.Value) (v state.Value, ok bool) {
@@ -165,8 +182,8 @@ func (sh *shell) fileMethod(full string, args []state.Value) (v state.Value, ok 
 
 // construct returns a new object of a type.
 func (sh *shell) construct(typ string, args []state.Value) state.Value {
-	first := argumentAt(args, 0)
-	switch {
+	sh.mayCallMethod(typ, args)
+	switch first := argumentAt(args, 0); {
 	case isList(typ) && len(args) == 0:
 		return sh.convert(sh.listOf(), typ)
 	case isAmong(typ, "psobject pscustomobject hashtable collections.hashtable") && len(args) == 0:

@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -43,13 +44,17 @@ func (sh *shell) format(template state.Value, values []state.Value) state.Value 
 func (sh *shell) pattern(v state.Value, exact bool) *regexp.Regexp {
 	const maxPattern = 256
 	text, ok := known(v)
-	if !ok || len(text) > maxPattern || strings.Contains(text, "[:") || strings.Contains(text, "-[") || strings.Contains(text, "(?<") {
+	if !ok || len(text) > maxPattern || strings.Contains(text, "[:") || strings.Contains(text, "-[") {
 		return nil
 	}
 	if sh.Budget.Spend(50 + len(text) + 1000*strings.Count(text, "{")); !exact {
 		text = "(?i)" + text
 	}
-	compiled, _ := regexp.Compile(text)
+	compiled, err := regexp.Compile(text)
+	// .NET numbers the groups that have a name after those that have none.
+	if err != nil || strings.Contains(text, "(?<") && slices.Contains(compiled.SubexpNames()[1:], "") {
+		return nil
+	}
 	return compiled
 }
 
@@ -92,14 +97,21 @@ func (sh *shell) replace(subject state.Value, args []state.Value, exact bool) st
 	})
 }
 
-// replacement turns the $1 of .NET into Go's ${1}, and reports whether there is no other use of $.
+// replacement turns the $1, ${1} and $& of .NET into Go's, and reports whether there is no other use of $.
 func replacement(with string, pattern *regexp.Regexp) (template string, ok bool) {
-	pieces := strings.Split(with, "$")
+	pieces := strings.Split(strings.ReplaceAll(with, "$&", "${0}"), "$")
 	for i, piece := range pieces[1:] {
-		if digits := len(piece) - len(strings.TrimLeft(piece, "0123456789")); digits != 1 || pattern == nil || int(piece[0]-'0') > pattern.NumSubexp() {
+		rest := strings.TrimLeft(piece, "0123456789")
+		group := piece[:len(piece)-len(rest)]
+		if braced, found := strings.CutPrefix(piece, "{"); found {
+			if group, rest, found = strings.Cut(braced, "}"); !found {
+				return "", false
+			}
+		}
+		if pattern == nil || pattern.SubexpIndex(group) < 0 && (len(group) != 1 || int(group[0]-'0') > pattern.NumSubexp()) {
 			return "", false
 		}
-		pieces[i+1] = "{" + piece[:1] + "}" + piece[1:]
+		pieces[i+1] = "{" + group + "}" + rest
 	}
 	return strings.Join(pieces, "$"), true
 }
@@ -107,13 +119,14 @@ func replacement(with string, pattern *regexp.Regexp) (template string, ok bool)
 func (sh *shell) split(subject state.Value, args []state.Value, exact bool) state.Value {
 	sh.mayCall(args...)
 	var pattern *regexp.Regexp
-	if len(args) == 1 {
+	most, ok := integer(argumentAt(args, 1))
+	if ok && most >= 0 && (len(args) == 1 || len(args) == 2) {
 		pattern = sh.pattern(args[0], exact)
 	}
 	if _, ok := sh.searchable(subject, pattern); !ok || pattern.NumSubexp() > 0 || pattern.MatchString("") {
 		return sh.unknown("the result of -split", subject)
 	}
-	return sh.splitEach(subject, func(text string) []string { return pattern.Split(text, -1) })
+	return sh.splitEach(subject, func(text string) []string { return pattern.Split(text, cmp.Or(most, -1)) })
 }
 
 func (sh *shell) splitEach(subject state.Value, split func(string) []string) state.Value {
@@ -130,4 +143,94 @@ func (sh *shell) splitEach(subject state.Value, split func(string) []string) sta
 		}
 	}
 	return sh.listOf(parts...)
+}
+
+// stringMethod works out the methods of a string, and reports whether it could.
+func (sh *shell) stringMethod(object state.Value, name string, args []state.Value) (v state.Value, ok bool) {
+	if name == "tostring" && len(args) == 0 && (object.Kind == state.Text || object.Kind == state.Code) {
+		return state.TextOf(sh.text(sh.respelled(object))), true
+	}
+	text, ok := known(object)
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		var isKnown bool
+		texts[i], isKnown = known(arg)
+		ok = ok && isKnown
+	}
+	if !ok || object.Flags&^state.ReadOnly != 0 || strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
+		return null, false
+	}
+	sh.Budget.SpendBytes(len(text) * (1 + len(strings.Join(texts, ""))/8))
+	switch {
+	case strings.HasPrefix(name, "trim"):
+		return trimmed(text, name, strings.Join(texts, ""))
+	case name == "substring" || name == "remove":
+		return sliced(text, name, args)
+	case len(args) == 0:
+		return sh.plainMethod(text, name)
+	case len(args) == 2 && name == "replace" && texts[0] != "":
+		sh.Budget.SpendBytes(strings.Count(text, texts[0]) * len(texts[1]))
+		return textOf(strings.ReplaceAll(text, texts[0], texts[1])), true
+	case len(args) == 2 && name == "insert":
+		at, ok := integer(args[0])
+		if !ok || at < 0 || at > len(text) {
+			return null, false
+		}
+		return textOf(text[:at] + texts[1] + text[at:]), true
+	case len(args) > 1:
+	case name == "split" && len(texts[0]) == 1: // with more characters, the versions differ
+		return sh.splitEach(object, func(string) []string { return strings.Split(text, texts[0]) }), true
+	case name == "contains":
+		return sh.booleanOf(truthIf(strings.Contains(text, texts[0]))), true
+	case name == "startswith":
+		return sh.booleanOf(truthIf(strings.HasPrefix(text, texts[0]))), true
+	case name == "endswith":
+		return sh.booleanOf(truthIf(strings.HasSuffix(text, texts[0]))), true
+	case name == "indexof":
+		return integerOf(strings.Index(text, texts[0])), true
+	}
+	return null, false
+}
+
+func (sh *shell) plainMethod(text, name string) (v state.Value, ok bool) {
+	switch strings.TrimSuffix(name, "invariant") {
+	case "tolower":
+		return textOf(strings.ToLower(text)), true
+	case "toupper":
+		return textOf(strings.ToUpper(text)), true
+	case "tochararray":
+		return sh.convert(textOf(text), "char[]"), true
+	case "split":
+		blanks := strings.NewReplacer("\t", " ", "\r", " ", "\n", " ", "\v", " ", "\f", " ")
+		return sh.splitEach(textOf(blanks.Replace(text)), func(text string) []string { return strings.Split(text, " ") }), true
+	}
+	return null, false
+}
+
+func trimmed(text, name, set string) (v state.Value, ok bool) {
+	if set == "" {
+		set = " \t\r\n\v\f"
+	}
+	if name != "trimend" {
+		text = strings.TrimLeft(text, set)
+	}
+	if name != "trimstart" {
+		text = strings.TrimRight(text, set)
+	}
+	return textOf(text), isAmong(name, "trim trimstart trimend")
+}
+
+func sliced(text, name string, args []state.Value) (v state.Value, ok bool) {
+	start, ok := integer(argumentAt(args, 0))
+	size := len(text) - start
+	if len(args) == 2 && ok {
+		size, ok = integer(args[1])
+	}
+	switch {
+	case !ok || !slices.Contains([]int{1, 2}, len(args)) || start < 0 || size < 0 || start+size > len(text):
+		return null, false
+	case name == "remove":
+		return textOf(text[:start] + text[start+size:]), true
+	}
+	return textOf(text[start : start+size]), true
 }

@@ -12,13 +12,14 @@ import (
 
 // A value is Text, a List, a Map, Code, Unset for $null, or a Reference for a
 // type. A Map with Text is an object of the type of that name. Text with a hole
-// that splits is any value at all, or any number of them.
+// that splits is any value at all, or any number of them. [state.Integer] marks
+// every number, whole or not.
 const (
 	boolean  state.Flags = state.OwnFlags << iota
 	named                // the name of a parameter, kept in $args
 	located              // a file, a directory or a command, which turns into its path
 	alike                // any number of values that each look like the text
-	indexing             // an ArrayList, whose Add returns a number
+	indexing             // an ArrayList, whose Add returns a number, or an ordered table
 	encoding             // a text encoding
 )
 
@@ -80,7 +81,7 @@ func truthOf(v state.Value) truth {
 	case v.Kind == state.List, v.Kind == state.Text && !ok:
 		return maybe
 	case v.Flags&(boolean|state.Integer) != 0:
-		return truthIf(text != "False" && strings.Trim(text, "0") != "")
+		return truthIf(text != "False" && strings.Trim(text, "0.") != "")
 	default:
 		return truthIf(v.Kind != state.Text || text != "")
 	}
@@ -105,11 +106,6 @@ func (sh *shell) unknown(cause string, from ...state.Value) state.Value {
 
 func (sh *shell) anything(cause string, source trace.Source) state.Value {
 	return state.TextOf(trace.Unknown(trace.Hole{Span: sh.Span, Cause: cause, Source: source, Splits: true}))
-}
-
-func (sh *shell) unknownNumber() state.Value {
-	sh.risky = true
-	return flagged(sh.Hole("a number that is worked out", trace.Number), state.Integer)
 }
 
 func sourceOf(values ...state.Value) trace.Source {

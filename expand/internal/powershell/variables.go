@@ -98,7 +98,7 @@ func (sh *shell) putUnknown(space state.Space, name trace.Word) {
 
 // clearScope forgets all that a scope holds.
 func (sh *shell) clearScope(scope int) {
-	for _, space := range [...]state.Space{state.Scoped, state.Function, state.Alias} {
+	for _, space := range [...]state.Space{state.Scoped, state.Function, state.Alias, state.Own} {
 		for name := range sh.State.All(space, scopedKey(space, scope, "").Name) {
 			sh.Set(state.Key{Space: space, Name: name})
 		}
@@ -173,6 +173,14 @@ func (sh *shell) automatic(name string) (v state.Value, ok bool) {
 	case "myinvocation":
 		command := sh.withEntry(sh.objectOf("commandinfo"), "Path", textOf(file))
 		return sh.withEntry(sh.objectOf("invocationinfo"), "MyCommand", sh.withEntry(command, "Definition", textOf(file))), file != ""
+	case "executioncontext":
+		return sh.objectOf(engine), true
+	case "erroractionpreference", "warningpreference", "progresspreference":
+		return textOf("Continue"), true
+	case "verbosepreference", "debugpreference", "informationpreference":
+		return textOf("SilentlyContinue"), true
+	case "confirmpreference":
+		return textOf("High"), true
 	case "psdefaultparametervalues":
 		return state.Value{Kind: state.Map}, true
 	case "input":
@@ -189,7 +197,7 @@ func (sh *shell) setVariable(written string, v state.Value) {
 		sh.setContent(sh.itemAt(sh.Source.Word(written)), v)
 	case isAmong(written, "null true false home pid"):
 	default:
-		sh.put(state.Scoped, written, v)
+		sh.assign(written, v)
 	}
 }
 

@@ -72,6 +72,8 @@ func (u utility) print() bool {
 		return false
 	case "which":
 		return u.printEach(Located)
+	case "wslpath", "cygpath":
+		return u.convertPath()
 	case "realpath":
 		return u.printEach(u.RealPath)
 	case "readlink", "greadlink":

@@ -48,6 +48,33 @@ func inLinux(launch Launch, args []trace.Word, direct bool) Launch {
 	for i, arg := range args {
 		escaped[i] = Replace(arg, `"`, trace.Text(`\"`))
 	}
-	launch.Script, launch.Shell = new(WindowsLine(escaped)), trace.Bash
+	// An unknown argument is taken to add no syntax, as for cmd.
+	script := setQuoted(WindowsLine(escaped), func(before string) bool { return strings.Trim(before, ` "`) != "" })
+	launch.Script, launch.Shell = &script, trace.Bash
 	return launch
+}
+
+// convertPath prints a path of Windows as WSL or Cygwin has it, or the reverse.
+func (u utility) convertPath() bool {
+	if len(u.args) == 0 {
+		return false
+	}
+	last := len(u.args) - 1
+	name, options := Replace(u.args[last], `\`, trace.Text("/")), trace.Join(u.args[:last], "").String()
+	mount := "/mnt/"
+	if u.Program() == "cygpath" {
+		mount = "/"
+	}
+	switch text := name.Prefix(); {
+	case strings.Trim(options, "-auwm") != "" || name.Splits():
+		return false
+	case strings.ContainsAny(options, "wm"):
+		if rest, ok := strings.CutPrefix(text, mount); ok && strings.Index(rest, "/") == 1 {
+			name = trace.Concat(trace.Text(strings.ToUpper(rest[:1])+":"), name.Skip(len(mount)+1))
+		}
+	case strings.Index(text, ":/") == 1:
+		name = trace.Concat(trace.Text(mount+strings.ToLower(text[:1])), name.Skip(len("C:")))
+	}
+	u.Print(line(name))
+	return true
 }
