@@ -46,6 +46,23 @@ func noteCreators(line *core.Line, calls []*core.Call) {
 	}
 }
 
+// noteNewDirs tells each call whether it starts in a directory that a manager has
+// made for an empty project, as in uv init api && cd api.
+func noteNewDirs(calls []*core.Call) {
+	made := map[string]bool{}
+	for _, call := range calls {
+		call.DirIsNew = made[call.Command.Dir.String()]
+		if call.Op != intent.Other || call.Verb != "init" && call.Verb != "new" || call.Manager == intent.NPM {
+			continue
+		}
+		for _, arg := range call.Args[call.From:] {
+			if dir, known := call.Resolve(arg).Known(); known {
+				made[dir] = true
+			}
+		}
+	}
+}
+
 func installsProject(c *core.Call) bool {
 	return !c.Command.Container && (c.Project != intent.Untouched && !c.Global || len(c.Inputs) > 0)
 }

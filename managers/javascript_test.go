@@ -189,7 +189,7 @@ func TestOperations(t *testing.T) {
 		{"npm ci; pnpm i --frozen-lockfile; yarn --immutable; bun ci; deno ci", intent.Install, intent.Locked},
 		{"npm up; pnpm up; yarn up; bun update; deno outdated -u", intent.Update, intent.Updated},
 		{"npm i -g a; docker exec web npm i a", intent.Add, intent.Untouched},
-		{"npm un a; pnpm rm a; yarn remove a; bun rm a; deno remove a", intent.Remove, intent.Untouched},
+		{"npm un a; pnpm rm a; yarn remove a; bun rm a; deno remove a", intent.Remove, intent.Resolved},
 		{"npm run a; pnpm a; yarn a; bun a.ts; deno task a", intent.Run, intent.Untouched},
 		{"npm ls; pnpm -v; yarn -v; bun test; deno fmt", intent.Other, intent.Untouched},
 	} {

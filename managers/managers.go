@@ -14,6 +14,7 @@ import (
 	"curfew/managers/internal/containers"
 	"curfew/managers/internal/core"
 	"curfew/managers/internal/node"
+	"curfew/managers/internal/uv"
 )
 
 // A Reader reads the commands of package managers on one host.
@@ -46,6 +47,7 @@ func read(line *core.Line) []intent.Intent {
 		}
 	}
 	noteCreators(line, calls)
+	noteNewDirs(calls)
 	editors := slices.DeleteFunc(slices.Clone(calls), func(call *core.Call) bool { return len(call.Edits) == 0 })
 	var intents []intent.Intent
 	for _, call := range calls {
@@ -71,7 +73,8 @@ func (r Reader) Launch(command *trace.Command) []trace.Launch {
 	if manager, call := find(line, command); call != nil && manager.Launch != nil {
 		return manager.Launch(call)
 	}
-	return slices.Concat(containers.Launch(command), node.Corepack(command), node.RunOption(line, command))
+	return slices.Concat(containers.Launch(command), node.Corepack(command), node.RunOption(line, command),
+		node.RunAll(line, command), uv.Shebang(line, command))
 }
 
 func (r Reader) line(t *trace.Trace) *core.Line {

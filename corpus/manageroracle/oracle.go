@@ -174,7 +174,7 @@ func newSandbox(t *testing.T, tool Tool, line Line, world, proxy string) sandbox
 }
 
 func (b sandbox) run(ctx context.Context) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, 90*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 45*time.Second)
 	defer cancel()
 	for _, dir := range b.path {
 		if program, err := exec.LookPath(filepath.Join(dir, b.args[0])); err == nil {

@@ -80,5 +80,5 @@ func TestUVOptions(t *testing.T) {
 			commands.add(command, match[3] != "", match[1], match[2])
 		}
 	}
-	commands.compare(t, intent.UV, "", "add", "remove", "sync", "lock", "run", "pip install", "pip sync", "tool run", "tool install", "tool upgrade")
+	commands.compare(t, intent.UV, "", "add", "remove", "sync", "lock", "run", "pip install", "pip sync", "pip compile", "tool run", "tool install", "tool upgrade")
 }

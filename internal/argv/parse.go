@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"cmp"
 	"strings"
 
 	"curfew/expand/trace"
@@ -111,7 +112,7 @@ func (p *parser) find(name string) *Entry {
 		return entry
 	}
 	if p.is(Abbreviated) {
-		return p.table.complete(name)
+		return cmp.Or(p.table.complete(name), p.table.stem(name))
 	}
 	return nil
 }

@@ -18,6 +18,7 @@
 package argv
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -127,6 +128,24 @@ func (t *Table) complete(prefix string) *Entry {
 		}
 	}
 	return found
+}
+
+// stem returns the option whose name starts with prefix, and with which all other
+// such names start. A program refuses that prefix only from the version on that
+// added the longer names.
+func (t *Table) stem(prefix string) *Entry {
+	var names []string
+	for _, entry := range t.Entries() {
+		for _, name := range entry.Names {
+			if len(name) > 1 && prefix != "" && strings.HasPrefix(name, prefix) {
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) == 0 || !strings.HasPrefix(slices.Max(names), slices.Min(names)) {
+		return nil
+	}
+	return t.Lookup(slices.Min(names))
 }
 
 func (t *Table) build() {

@@ -24,6 +24,9 @@ type Intent struct {
 	// moved it. It has a hole if it is unknown; settings are then read where the
 	// line starts.
 	Dir trace.Word
+	// DirIsNew is set when an earlier command, such as uv init, makes the directory
+	// in which the command starts.
+	DirIsNew bool
 	// Project says what becomes of the dependencies of the project in Dir.
 	Project ProjectUse
 	// Targets are the dependencies that an Update or a Remove names.
@@ -168,4 +171,6 @@ type Change struct {
 type Unread struct {
 	File  string
 	Cause string // a clause, such as "line 3 is not valid TOML"; it quotes nothing of the file
+	// Span is the place on the line that names the file in a way that cannot be known.
+	Span trace.Span
 }

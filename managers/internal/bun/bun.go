@@ -94,6 +94,9 @@ func (cmd *command) findCommand() {
 
 func read(c *core.Call) {
 	cmd := parse(c)
+	if cmd.line.OnlyHelps() && c.Verb != "x" && c.Verb != "create" {
+		return
+	}
 	switch c.Verb {
 	case "add", "install":
 		cmd.install()
@@ -107,7 +110,8 @@ func read(c *core.Call) {
 		c.Op, c.Project, c.Targets = intent.Update, intent.Updated, cmd.line.Operands
 		cmd.fetch(cmd.line.Moving(cmd.line.Has("latest"))...)
 	case "remove":
-		c.Op, c.Targets = intent.Remove, cmd.line.Operands
+		c.Remove(cmd.line.Operands)
+		cmd.fetch()
 	case "x":
 		cmd.download()
 	case "create":

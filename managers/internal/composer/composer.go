@@ -63,13 +63,9 @@ func read(c *core.Call) {
 		c.Unknown("the script that php runs", code.Text)
 	}
 	c.Global = cmd.inHome && (c.Op.Installs() && c.Op != intent.Create || c.Op == intent.Remove)
-	switch {
-	case c.Op.Installs():
+	if c.Op.Installs() || c.Op == intent.Remove {
 		cmd.install()
-	case c.Op == intent.Remove:
-		c.Targets = cmd.line.Operands
-		cmd.protections()
-	default:
+	} else {
 		cmd.configure()
 	}
 }
@@ -87,6 +83,8 @@ func (cmd *command) install() {
 		cmd.create(s)
 	case intent.Update:
 		cmd.update(s)
+	case intent.Remove:
+		cmd.Targets = cmd.line.Operands
 	}
 	s.useProject()
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"curfew/expand/trace"
 	"curfew/managers/internal/core"
@@ -13,12 +14,25 @@ import (
 // useProject records the manifest's dependencies for which Composer would choose a
 // version, and what it keeps of composer.lock.
 func (s *settings) useProject() {
-	if !s.ReadsProject() || !s.manifest.File.Found() || len(s.otherManifest()) > 0 {
+	if !s.ReadsProject() {
+		return
+	}
+	for _, name := range s.Variable("COMPOSER", core.Exact).Possible() {
+		if path, known := s.Resolve(name.Word).Known(); name.Is("") {
+			s.useManifest(s.manifest)
+		} else if known {
+			s.useManifest(s.JSON(s.Manifest(path)))
+		}
+	}
+}
+
+func (s *settings) useManifest(manifest core.Tree) {
+	if !manifest.File.Found() {
 		return
 	}
 	var specs []spec.Spec
 	var listed []requirement
-	for _, table := range [...]core.Tree{s.manifest.Get("require"), s.manifest.Get("require-dev")} {
+	for _, table := range [...]core.Tree{manifest.Get("require"), manifest.Get("require-dev")} {
 		for _, name := range table.Keys() {
 			r := requirement{name: name, constraint: table.Get(name).Text(), word: trace.Word{Span: s.Command.Span}, file: table.File.Path}
 			if wanted := spec.ParseComposer(name + ":" + r.constraint); !wanted.Platform {
@@ -27,7 +41,7 @@ func (s *settings) useProject() {
 			}
 		}
 	}
-	lock := s.ReadFlatLock(s.Host.Join(s.manifest.File.Path, "../composer.lock"), spec.Composer, parseLock)
+	lock := s.ReadFlatLock(strings.TrimSuffix(manifest.File.Path, ".json")+".lock", spec.Composer, parseLock)
 	targeted := func(name string) bool {
 		return slices.ContainsFunc(s.Targets, func(target trace.Word) bool { return matches(target.String(), name) })
 	}

@@ -39,7 +39,7 @@ var commands = core.Commands{
 			Style: argv.Symfony, Spec: installing + `with= no-dev lock no-autoloader with-dependencies,w with-all-dependencies,W
 				prefer-stable prefer-lowest interactive,i root-reqs minimal-changes,m patch-only bump-after-update=~`,
 		}},
-		{Verb: "remove", Op: intent.Remove, Options: &argv.Table{
+		{Verb: "remove", Op: intent.Remove, Project: intent.Resolved, Options: &argv.Table{
 			Style: argv.Symfony, Spec: changing + `no-update-with-dependencies unused`,
 		}},
 		{Verb: "run-script", Op: intent.Run, Options: &runOptions},

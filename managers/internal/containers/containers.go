@@ -32,9 +32,12 @@ func Launch(command *trace.Command) []trace.Launch {
 		return subcommands(&compose, command.Args[1:], ofCompose)
 	case "sail":
 		return subcommands(&compose, command.Args[1:], ofSail)
-	default:
-		return nil
+	case "sh", "bash": // as in the alias that Sail's manual suggests
+		if len(command.Args) > 1 && command.Args[1].Program() == "sail" {
+			return subcommands(&compose, command.Args[2:], ofSail)
+		}
 	}
+	return nil
 }
 
 // subcommands reads a tool's own options, and hands on the words after them.

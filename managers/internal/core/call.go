@@ -166,6 +166,12 @@ func (c *Call) ReadsProject() bool {
 	return c.Project != intent.Untouched && !c.Global && !c.Bare && !c.Command.Container && c.Dir.Hole() == nil
 }
 
+// Remove records that the command takes dependencies out of its project. It then
+// brings what is left up to date, as an install does.
+func (c *Call) Remove(targets []trace.Word) {
+	c.Op, c.Project, c.Targets = intent.Remove, intent.Resolved, targets
+}
+
 // Unknown records that a word with a hole decides what is installed. What is a
 // noun phrase for the word. A word that is known is ignored.
 func (c *Call) Unknown(what string, word trace.Word) {
@@ -195,10 +201,11 @@ func (c *Call) Doubt(span trace.Span, what, cause string) {
 	c.Unknowns = append(c.Unknowns, intent.Unknown{Span: span, What: what, Cause: cause})
 }
 
-// UnknownArguments records each of the words that has a hole.
+// UnknownArguments records each of the words that has a hole. What a command removes
+// decides nothing.
 func (c *Call) UnknownArguments(words ...trace.Word) {
 	for _, word := range words {
-		if word.Hole() != nil {
+		if word.Hole() != nil && c.Op != intent.Remove {
 			c.Unknown("an argument of "+string(c.Manager)+" "+c.Verb, word)
 		}
 	}

@@ -86,7 +86,8 @@ func (c *Call) SettingsAt(paths Values, fallback string, level intent.Level) []F
 		case value.IsDefault() || value.Is(""):
 			path = fallback
 		case !known:
-			c.Unreadable("the file that "+value.Setting.String()+" names", "its path is not known")
+			file := "the file that " + value.Setting.String() + " names"
+			c.Unread = append(c.Unread, intent.Unread{File: file, Cause: "its path is not known", Span: value.Setting.Span})
 			continue
 		case value.Setting.Level != intent.Environment && value.Setting.Level > intent.User && path != fallback:
 			own = intent.Project

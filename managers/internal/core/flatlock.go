@@ -18,6 +18,9 @@ type FlatLock struct {
 	Entries   []FlatEntry
 	// Problem says why the file cannot be read, without quoting it.
 	Problem string
+	// Sticky is set for a manager that keeps the locked version of a package that
+	// is added, if that version will do.
+	Sticky bool
 }
 
 // A FlatEntry is one locked package. Its names are normalised.
@@ -50,16 +53,17 @@ func (c *Call) ReadFlatLock(path string, ecosystem spec.Ecosystem, parse func(te
 // would choose a version, and records what it keeps of the lockfile. The names
 // that its Targets stand for are those for which targeted is true.
 func (c *Call) Unsettled(lock FlatLock, dependencies []spec.Spec, targeted func(name string) bool) []int {
-	named := map[string]bool{}
-	for _, p := range c.Packages {
-		if name := spec.Parse(p.Spec).Name; p.File == "" && name != "" {
-			named[name] = true
-		}
-	}
 	updatesAll := c.Project == intent.Updated && len(c.Targets) == 0
 	versions := map[string][]string{}
 	for _, entry := range lock.Entries {
 		versions[entry.Name] = append(versions[entry.Name], entry.Version)
+	}
+	named, stays := map[string]bool{}, map[string]bool{}
+	for _, p := range c.Packages {
+		if wanted := spec.Parse(p.Spec); p.File == "" && wanted.Name != "" {
+			named[wanted.Name] = true
+			stays[wanted.Name] = lock.Sticky && c.Project == intent.Resolved && Satisfies(versions[wanted.Name], wanted)
+		}
 	}
 	var unsettled []int
 	var roots []string
@@ -76,7 +80,7 @@ func (c *Call) Unsettled(lock FlatLock, dependencies []spec.Spec, targeted func(
 	}
 	if lock.File != "" && !updatesAll {
 		c.keep(lock, roots, func(name string) bool {
-			return c.Project != intent.Locked && (replaced[name] || named[name] || targeted(name))
+			return c.Project != intent.Locked && !stays[name] && (replaced[name] || named[name] || targeted(name))
 		})
 	}
 	return unsettled
@@ -109,23 +113,15 @@ func Satisfies(versions []string, wanted spec.Spec) bool {
 // Keep records that the call installs a lockfile as it stands.
 func (c *Call) Keep(lock FlatLock) {
 	if lock.File != "" {
-		c.keep(lock, nil, func(string) bool { return false })
+		c.keep(lock, nil, none)
 	}
 }
 
 // keep records the lockfile without what is replaced, and without what only that
 // needs: a command that removes or updates a bad package must get through.
 func (c *Call) keep(lock FlatLock, roots []string, replaced func(string) bool) {
-	before := sync.OnceValue(func() map[string]string { return lock.parents(roots, func(string) bool { return false }) })
-	gone := func(string) bool { return false }
-	if slices.ContainsFunc(lock.Entries, func(entry FlatEntry) bool { return replaced(entry.Name) }) {
-		after := lock.parents(roots, replaced)
-		gone = func(name string) bool {
-			_, was := before()[name]
-			_, is := after[name]
-			return replaced(name) || was && !is
-		}
-	}
+	before := sync.OnceValue(func() map[string]string { return lock.parents(roots, none) })
+	gone := lock.Gone(roots, replaced)
 	kept := intent.Lock{File: lock.File, Problem: lock.Problem}
 	for _, entry := range lock.Entries {
 		if entry.Version != "" && !gone(entry.Name) {
@@ -160,6 +156,22 @@ func chainTo(name string, parents map[string]string) []string {
 	}
 	slices.Reverse(chain)
 	return chain
+}
+
+func none(string) bool { return false }
+
+// Gone returns the test for the names that are replaced, or that the roots lead to
+// only through those.
+func (l FlatLock) Gone(roots []string, replaced func(string) bool) func(name string) bool {
+	if !slices.ContainsFunc(l.Entries, func(entry FlatEntry) bool { return replaced(entry.Name) }) {
+		return none
+	}
+	before, after := l.parents(roots, none), l.parents(roots, replaced)
+	return func(name string) bool {
+		_, was := before[name]
+		_, is := after[name]
+		return replaced(name) || was && !is
+	}
 }
 
 // parents returns, for each name that the roots lead to, the one before it on a

@@ -89,6 +89,9 @@ func parse(c *core.Call) *command {
 func read(c *core.Call) {
 	cmd := parse(c)
 	operands := cmd.line.Operands
+	if cmd.line.OnlyHelps() {
+		return
+	}
 	switch c.Verb {
 	case "add", "install":
 		cmd.install()
@@ -101,7 +104,8 @@ func read(c *core.Call) {
 			cmd.update()
 		}
 	case "remove", "uninstall":
-		c.Op, c.Targets = intent.Remove, operands
+		c.Remove(operands)
+		cmd.fetch()
 	case "x":
 		c.Op = intent.Exec
 		if wants := cmd.line.Download(true).Wants(c); len(wants) > 0 {
@@ -140,7 +144,11 @@ func (cmd *command) install() {
 			cmd.Project = intent.Locked
 		}
 	}
-	cmd.fetch(node.Wants(words...)...)
+	wants := node.Wants(words...)
+	if cmd.line.Has("no-save") { // the manifest's entry stays, and is installed too
+		wants = append(wants, node.KeepRanges(cmd.Call, wants, []node.Package{node.Nearest(cmd.Call, "package.json")})...)
+	}
+	cmd.fetch(wants...)
 }
 
 // isModule reports whether a word is a local file of code.
@@ -170,6 +178,8 @@ func (cmd *command) modules(words []trace.Word) {
 	if specs := slices.DeleteFunc(slices.Clone(words), func(word trace.Word) bool { return !hasPrefix(word) }); len(specs) > 0 {
 		cmd.Op = intent.Exec
 		cmd.fetch(node.Wants(specs...)...)
+	} else if cmd.line.Has("min-dep-age", "allow-scripts") { // they hold for what the modules import
+		cmd.settings().fetch()
 	}
 }
 

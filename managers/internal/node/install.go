@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -52,7 +53,7 @@ type install struct {
 	lockText  string
 	entries   []lockfile.Entry
 	locked    map[spec.Package][]string
-	replaced  map[string]bool // the names that the command gives a new version
+	replaced  map[string]bool // the names that the command removes or gives a new version
 }
 
 // Install records what the command takes from its project: the lockfile, and each
@@ -74,6 +75,12 @@ func (f *Fetch) Install(project Project) {
 	}
 	for _, p := range c.Packages {
 		in.replaced[NameOf(p.Spec)] = true
+		if dir := localDir(c, c.WorkDir(), p.Spec); dir != "" {
+			c.Inputs = append(c.Inputs, trace.Text(dir))
+		}
+	}
+	for _, target := range c.Targets {
+		in.replaced[NameOf(target.String())] = in.replaced[NameOf(target.String())] || c.Op == intent.Remove
 	}
 	lock := in.readLock()
 	dependencies := sync.OnceValue(in.dependencies)
@@ -110,8 +117,12 @@ func (in *install) readLock() intent.Lock {
 func (in *install) pins(lock intent.Lock, dependencies func() []Dependency) intent.Lock {
 	lock.Packages = make([]intent.Pin, 0, len(in.entries))
 	from := make([]int, 0, len(in.entries))
+	gone := func(name string) bool { return in.replaced[name] || in.updates(name) }
+	if in.Call.Op == intent.Remove {
+		gone = in.removed(dependencies())
+	}
 	for i, entry := range in.entries {
-		if !in.replaced[entry.Name] && !in.updates(entry.Name) {
+		if !gone(entry.Name) {
 			lock.Packages, from = append(lock.Packages, intent.Pin{Package: entry.Package, Version: entry.Version}), append(from, i)
 		}
 	}
@@ -125,6 +136,26 @@ func (in *install) pins(lock intent.Lock, dependencies func() []Dependency) inte
 	return lock
 }
 
+// removed returns the test for the names that leave the lockfile with the command's
+// targets, so that a command which removes malware gets through.
+func (in *install) removed(dependencies []Dependency) func(name string) bool {
+	flat := core.FlatLock{}
+	for _, entry := range in.entries {
+		needs := entry.Needs()
+		for i, need := range needs {
+			needs[i] = spec.ParseYarn(need).Name
+		}
+		flat.Entries = append(flat.Entries, core.FlatEntry{Name: entry.Name, Needs: needs})
+	}
+	var roots []string
+	targets := maps.Clone(in.replaced)
+	for _, d := range dependencies {
+		name := in.parse(d).Name
+		roots, targets[name] = append(roots, name), targets[name] || in.replaced[d.Name] // an alias goes with its target
+	}
+	return flat.Gone(roots, func(name string) bool { return targets[name] })
+}
+
 // dependencies returns those of the root and of each member.
 func (in *install) dependencies() []Dependency {
 	fields := []string{"dependencies", "devDependencies", "optionalDependencies"}
@@ -132,20 +163,54 @@ func (in *install) dependencies() []Dependency {
 		fields = append(fields, "peerDependencies")
 	}
 	all := slices.Clone(in.Imports)
+	seen := map[string]bool{}
 	for _, p := range append([]Package{in.Workspace.Root}, in.Workspace.Members(in.Call)...) {
-		in.members[p.Name()] = p
-		for _, field := range fields {
-			table := p.Manifest.Get(field)
-			for _, name := range table.Keys() {
-				if field == "peerDependencies" && isMet(p, name) {
-					continue
-				}
-				value := InCatalog(in.Catalogs, name, table.Get(name).Text())
-				all = append(all, Dependency{name, value, table.File.Path, p.Dir, field == "optionalDependencies"})
-			}
+		in.members[p.Name()], seen[p.Dir] = p, true
+		all = append(all, in.listedIn(p, fields...)...)
+	}
+	// A local directory is installed with what it needs.
+	follow := func(from, text string) {
+		if dir := localDir(in.Call, from, text); dir != "" && !seen[dir] {
+			seen[dir] = true
+			all = append(all, in.listedIn(Peek(in.Call, dir), "dependencies", "optionalDependencies")...)
+		}
+	}
+	for _, p := range in.Call.Packages {
+		follow(in.Call.WorkDir(), p.Spec)
+	}
+	for i := 0; i < len(all); i++ {
+		if !in.replaced[all[i].Name] {
+			follow(all[i].Dir, all[i].Value)
 		}
 	}
 	return all
+}
+
+func (in *install) listedIn(p Package, fields ...string) []Dependency {
+	var listed []Dependency
+	for _, field := range fields {
+		table := p.Manifest.Get(field)
+		for _, name := range table.Keys() {
+			if field != "peerDependencies" || !isMet(p, name) {
+				value := InCatalog(in.Catalogs, name, table.Get(name).Text())
+				listed = append(listed, Dependency{name, value, table.File.Path, p.Dir, field == "optionalDependencies"})
+			}
+		}
+	}
+	return listed
+}
+
+// localDir returns the directory that a spec names, or "". One that is only linked
+// brings nothing with it.
+func localDir(c *core.Call, from, text string) string {
+	if !strings.ContainsAny(text, "/:") {
+		return ""
+	}
+	parsed := spec.ParseNPM(text)
+	if parsed.Kind != spec.Directory || strings.Contains(text, "link:") {
+		return ""
+	}
+	return c.Host.Join(from, strings.TrimPrefix(strings.TrimPrefix(parsed.Location, "file:"), "portal:"))
 }
 
 // isMet reports whether a peer dependency is optional, or is another dependency too.
@@ -233,7 +298,9 @@ func (in *install) consider(d Dependency) {
 	text, _ := plain(d.text(), parsed, spec.ParseNPM(d.text()))
 	switch moves := in.updates(cmp.Or(d.Name, parsed.Name)); {
 	case moves && in.Latest:
-		in.record(d, parsed.Package().String(), current)
+		if in.record(d, parsed.Package().String(), current); parsed.Tag != "" && parsed.Tag != "latest" {
+			in.record(d, text, current) // Bun stays with a tag
+		}
 	case current == "" || moves && !exact:
 		in.record(d, text, current)
 	}

@@ -72,6 +72,9 @@ func (l *Line) join(line argv.Line) {
 	l.Line, l.Otherwise = line, line.Operands
 }
 
+// OnlyHelps reports whether the manager shows its help in place of the command.
+func (l *Line) OnlyHelps() bool { return l.Has("help") && len(l.Opaque) == 0 }
+
 // Wants returns the operands as packages. One that may be the value of an unknown
 // option is checked all the same, but need not exist.
 func (l *Line) Wants() []Want {

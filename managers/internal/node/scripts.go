@@ -41,8 +41,13 @@ func Named(scripts core.Tree, name trace.Word) []string {
 
 // Lifecycle returns the launches of the package's own scripts that an install runs.
 func (p Package) Lifecycle(c *core.Call) []trace.Launch {
+	return p.Hooks(c, "preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare")
+}
+
+// Hooks returns the launches of the scripts with these names.
+func (p Package) Hooks(c *core.Call, names ...string) []trace.Launch {
 	var launches []trace.Launch
-	for _, script := range [...]string{"preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"} {
+	for _, script := range names {
 		launches = append(launches, Script(c, p.Manifest.Get("scripts", script), p.Dir, nil)...)
 	}
 	return launches
@@ -126,6 +131,27 @@ func RunOption(line *core.Line, command *trace.Command) []trace.Launch {
 }
 
 var nodeOptions = argv.Table{Spec: `run=`}
+
+// RunAll returns the scripts that npm-run-all and its short forms start. Each of
+// their arguments is a name or a pattern, perhaps with arguments of its own.
+func RunAll(line *core.Line, command *trace.Command) []trace.Launch {
+	if !slices.Contains([]string{"npm-run-all", "npm-run-all2", "run-s", "run-p"}, command.Program()) {
+		return nil
+	}
+	c := line.Call(command)
+	p := Nearest(c, "package.json")
+	var launches []trace.Launch
+	for _, arg := range command.Args[1:] {
+		text, _ := arg.Known()
+		words := strings.Fields(text)
+		for _, script := range p.Manifest.Get("scripts").Keys() {
+			if len(words) > 0 && globMatches(strings.Split(words[0], ":"), strings.Split(script, ":")) {
+				launches = append(launches, p.Run(c, trace.Text(script), WithoutDashes(trace.Texts(words[1:]...)), true)...)
+			}
+		}
+	}
+	return launches
+}
 
 // WithoutDashes drops the "--" that may start the arguments of a script.
 func WithoutDashes(args []trace.Word) []trace.Word {

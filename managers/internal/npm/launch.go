@@ -40,6 +40,14 @@ func (cmd *command) launches() []trace.Launch {
 		return cmd.run(trace.Text(cmd.Verb), cmd.operands)
 	case "restart":
 		return slices.Concat(cmd.run(trace.Text("stop"), nil), cmd.run(trace.Text("restart"), cmd.operands), cmd.run(trace.Text("start"), nil))
+	case "pack":
+		return cmd.hooks("prepack", "prepare", "postpack")
+	case "publish":
+		return cmd.hooks("prepublishOnly", "prepack", "prepare", "postpack", "publish", "postpublish")
+	case "version":
+		if len(cmd.operands) > 0 {
+			return cmd.hooks("preversion", "version", "postversion")
+		}
 	case "install", "ci":
 		return cmd.lifecycle()
 	case "install-test", "install-ci-test":
@@ -52,6 +60,18 @@ func (cmd *command) run(name trace.Word, args []trace.Word) []trace.Launch {
 	var launches []trace.Launch
 	for _, p := range cmd.selected() {
 		launches = append(launches, p.Run(cmd.Call, name, args, !cmd.line.Has("ignore-scripts"))...)
+	}
+	return launches
+}
+
+// hooks returns the scripts that one of npm's own commands runs.
+func (cmd *command) hooks(names ...string) []trace.Launch {
+	if cmd.line.Has("ignore-scripts") {
+		return nil
+	}
+	var launches []trace.Launch
+	for _, p := range cmd.selected() {
+		launches = append(launches, p.Hooks(cmd.Call, names...)...)
 	}
 	return launches
 }

@@ -61,10 +61,11 @@ func read(c *core.Call) {
 	case "update":
 		c.Op, c.Project, c.Targets = intent.Update, intent.Updated, cmd.operands
 		cmd.fetch()
-	case "audit", "dedupe", "rebuild":
+	case "audit", "dedupe", "prune", "rebuild":
 		cmd.repair()
 	case "uninstall":
-		c.Op, c.Targets = intent.Remove, cmd.operands
+		c.Remove(cmd.operands)
+		cmd.fetch()
 	case "exec", "init":
 		cmd.download()
 	case "run", "start", "stop", "restart", "test":
@@ -100,6 +101,9 @@ func (cmd *command) install() {
 	for i := range wants {
 		wants[i].MayBeMissing = cmd.Verb == "link" // npm links what is linked globally, or fails
 	}
+	if cmd.Verb != "link" {
+		wants = node.KeepRanges(cmd.Call, wants, cmd.selected())
+	}
 	s := cmd.fetch(wants...)
 	s.workspace.MarkOwn(cmd.Call)
 	if selectors := cmd.line.Values("workspace"); len(selectors) > 0 {
@@ -112,7 +116,7 @@ func (cmd *command) repair() {
 	switch {
 	case cmd.Verb == "rebuild":
 		cmd.settings().scripts()
-	case cmd.Verb == "dedupe" || cmd.line.Operand(1) == "fix":
+	case cmd.Verb != "audit" || cmd.line.Operand(1) == "fix":
 		cmd.Op, cmd.Project = intent.Install, intent.Resolved
 		cmd.fetch()
 	}

@@ -72,7 +72,9 @@ var commands = core.Commands{
 		{Verb: "update", Op: intent.Update, Project: intent.Updated, Options: &argv.Table{
 			Style: argv.Argparse, Spec: installing + grouping + saving + `top,t outdated`,
 		}},
-		{Verb: "remove", Op: intent.Remove, Options: &argv.Table{Style: argv.Argparse, Spec: installing + `dev,d group,G= no-sync`}},
+		{Verb: "remove", Op: intent.Remove, Project: intent.Resolved, Options: &argv.Table{
+			Style: argv.Argparse, Spec: installing + `dev,d group,G= no-sync`,
+		}},
 		runCommand,
 		{Verb: "self add", Op: intent.Add, Global: true, Options: &selfAddOptions},
 		{Verb: "plugin add", Op: intent.Add, Global: true, Options: &selfAddOptions},
@@ -105,11 +107,9 @@ func read(c *core.Call) {
 	case c.Global: // pip installs PDM's plugins
 		extra, _ := line.Value("pip-args")
 		pip.Under(c, python.Split(extra)).WantOperands(c, &line, 0)
-	case c.Op.Installs():
+	case c.Op.Installs() || c.Op == intent.Remove:
 		c.Global = line.Has("global")
 		install(c, &line)
-	case c.Op == intent.Remove:
-		c.Global, c.Targets = line.Has("global"), line.Operands
 	case c.Op == intent.Run && strings.HasSuffix(line.Operand(0), ".py"):
 		if script := python.Script(c, line.Operands[0]); script.Exists() {
 			s := readSettings(c, &line)
@@ -129,7 +129,7 @@ func install(c *core.Call, line *argv.Line) {
 	case c.Op == intent.Add:
 		r.Want(c, line.Values("editable")...)
 		r.WantOperands(c, line, 0)
-	case c.Op == intent.Update:
+	case c.Op == intent.Update || c.Op == intent.Remove:
 		c.Targets = line.Operands
 	case c.Verb == "lock":
 		c.Advice.Cutoff = core.Remedy("--exclude-newer=", line.All("exclude-newer")...)

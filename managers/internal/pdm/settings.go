@@ -94,7 +94,9 @@ func (s *settings) useProject(r *python.Resolver) {
 	}
 	r.Unconstrained = r.Unconstrained && s.Op == intent.Update
 	r.Constrain(dependencies...)
-	r.WantProject(s.Call, dependencies, s.lock())
+	lock := s.lock()
+	lock.Sticky = true
+	r.WantProject(s.Call, dependencies, lock)
 }
 
 func (s *settings) lock() core.FlatLock {

@@ -51,7 +51,7 @@ var commands = core.Commands{
 		{Verb: "upgrade", Op: intent.Update, Project: intent.Updated, Options: &installOptions},
 		{Verb: "lock", Op: intent.Install, Project: intent.Updated, Options: &installOptions},
 		{Verb: "sync", Op: intent.Install, Project: intent.Locked, Options: &installOptions},
-		{Verb: "uninstall", Op: intent.Remove, Options: &installOptions},
+		{Verb: "uninstall", Op: intent.Remove, Project: intent.Resolved, Options: &installOptions},
 		{Verb: "run", Op: intent.Run},
 	},
 }
@@ -62,7 +62,7 @@ func read(c *core.Call) {
 	if c.Op == intent.Remove || c.Op == intent.Update {
 		c.Targets = line.Operands
 	}
-	if !c.Op.Installs() {
+	if !c.Op.Installs() && c.Op != intent.Remove {
 		return
 	}
 	c.UnknownArguments(line.Opaque...)
@@ -70,8 +70,10 @@ func read(c *core.Call) {
 	r := resolver(c, &line, file)
 	lists := r.Lists(c)
 	lists.Install(line.Values("requirements")...)
-	r.Want(c, line.Values("editable")...)
-	r.WantOperands(c, &line, 0)
+	if c.Op != intent.Remove {
+		r.Want(c, line.Values("editable")...)
+		r.WantOperands(c, &line, 0)
+	}
 	lists.Want(python.Environment{})
 	lock := core.FlatLock{}
 	if file.File.Found() && !line.Has("skip-lock") {

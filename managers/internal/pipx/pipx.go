@@ -92,6 +92,7 @@ func install(c *core.Call, line *argv.Line, r *python.Resolver) {
 		r.WantIfListed(c, line.Operands...)
 	}
 	r.Want(c, line.Values("preinstall")...)
+	r.WantNeedsOf(c, line.Operands...)
 	for _, option := range line.All("requirement") {
 		doubtList(c, option.Span)
 	}
@@ -116,6 +117,7 @@ func run(c *core.Call, line *argv.Line) {
 	}
 	for _, r := range resolvers(c, line) {
 		r.Want(c, wants...)
+		r.WantNeedsOf(c, wants...)
 		r.WantListed(c, python.Requirements(script.Get("dependencies"))...)
 	}
 }

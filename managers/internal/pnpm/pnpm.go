@@ -73,6 +73,7 @@ func matters(word string) bool {
 }
 
 func parse(c *core.Call) *command {
+	c.Args = withRegistrySpelled(c.Args)
 	cmd := &command{Call: c, line: node.NewLine(c)}
 	if c.Verb = "dlx"; c.Program == "pnpm" || c.Program == "pn" {
 		for c.Verb = "pm"; c.Verb == "pm" || c.Verb == "recursive"; {
@@ -85,7 +86,7 @@ func parse(c *core.Call) *command {
 	switch c.Advice.At = cmd.line.Next(); c.Verb {
 	case "dlx", "create", "run", "exec":
 		cmd.line.Finish(&leading)
-	case "add", "install", "install-test", "ci", "update", "remove", "fetch", "dedupe", "rebuild", "config", "set", "pkg":
+	case "add", "install", "install-test", "ci", "update", "remove", "fetch", "dedupe", "prune", "rebuild", "config", "set", "pkg":
 		cmd.line.Finish(&anywhere)
 		c.Advice.At = cmd.line.End
 	}
@@ -99,22 +100,42 @@ func parse(c *core.Call) *command {
 	return cmd
 }
 
+// withRegistrySpelled settles --reg, which is short for --registry in older versions
+// and for -r -e -g in newer ones. Only the first makes sense of a URL.
+func withRegistrySpelled(args []trace.Word) []trace.Word {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		name, value, attached := arg.Cut("=")
+		if !attached && i+1 < len(args) {
+			name, value = arg.String(), args[i+1]
+		}
+		if name == "--reg" && strings.Contains(value.Prefix(), "://") {
+			args[i] = trace.Concat(trace.Text("--registry"), arg.Skip(len(name))).At(arg.Span)
+		}
+	}
+	return args
+}
+
 func read(c *core.Call) {
 	cmd := parse(c)
+	if cmd.line.OnlyHelps() && c.Verb != "dlx" && c.Verb != "create" {
+		return
+	}
 	switch c.Verb {
 	case "add", "install", "install-test":
 		cmd.install()
 	case "ci", "fetch":
 		c.Op, c.Project = intent.Install, intent.Locked
 		cmd.fetch()
-	case "dedupe":
+	case "dedupe", "prune":
 		c.Op, c.Project = intent.Install, intent.Resolved
 		cmd.fetch()
 	case "update":
 		c.Op, c.Project, c.Targets = intent.Update, intent.Updated, cmd.line.Operands
 		cmd.fetch(cmd.line.Moving(cmd.line.Has("latest"))...)
 	case "remove":
-		c.Op, c.Targets = intent.Remove, cmd.line.Operands
+		c.Remove(cmd.line.Operands)
+		cmd.fetch()
 	case "rebuild":
 		cmd.settings().scripts()
 	case "dlx":
@@ -163,7 +184,7 @@ func (cmd *command) install() {
 	if cmd.line.Has("workspace") {
 		wants = nil // only members of the workspace are taken
 	}
-	s := cmd.fetch(wants...)
+	s := cmd.fetch(node.KeepRanges(cmd.Call, wants, cmd.selected(), cmd.workspaceFile())...)
 	if s.get("link-workspace-packages").Maybe(node.NotFalse) {
 		s.workspace.MarkOwn(cmd.Call)
 	}
@@ -216,7 +237,7 @@ func launch(c *core.Call) []trace.Launch {
 		return node.Program(c, slices.Concat(c.Args[:c.From], words[min(2, len(words)):]))
 	case "install", "install-test", "ci":
 		return cmd.lifecycle()
-	case "add", "update", "remove", "fetch", "dedupe", "rebuild", "create", "config", "set", "get", "pkg", "":
+	case "add", "update", "remove", "fetch", "dedupe", "prune", "rebuild", "create", "config", "set", "get", "pkg", "":
 		return nil
 	}
 	if isBuiltin(c.Verb) {

@@ -46,6 +46,6 @@ const options = `
 const builtins = `access adduser audit bin bugs cache cat-file cat-index catalog change completion deploy deprecate
 	dislink dist-tag dist-tags docs doctor edit env find find-hash fund help home ignored-builds import info init
 	issues la lane licences licenses link list ll ln login logout ls outdated owner owners pack pack-app patch
-	patch-commit patch-remove peers permissions ping prefix profile prune publish repo root rt runtime s sbom se
+	patch-commit patch-remove peers permissions ping prefix profile publish repo root rt runtime s sbom se
 	search self-update server shim show stage star stars store team token undeprecate unlink unpublish unstar v
 	version view whoami why`

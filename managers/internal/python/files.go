@@ -25,6 +25,9 @@ func Open(c *core.Call, word trace.Word, what string) core.File {
 		if c.Command.Stdin == nil {
 			return core.File{}
 		}
+		if path := redirected(c); path != "" {
+			return Open(c, trace.Text(path).At(word.Span), what)
+		}
 		text, _ := c.Command.Stdin.Known()
 		c.Unknown(what, c.Command.Stdin.At(word.Span))
 		return core.File{Path: c.WorkDir() + "/-", Text: text}
@@ -45,6 +48,16 @@ func Open(c *core.Call, word trace.Word, what string) core.File {
 	return core.File{Path: path, Text: text, Level: intent.Project}
 }
 
+// redirected returns the file that is the whole of the standard input, or "".
+func redirected(c *core.Call) string {
+	if input := c.Command.Stdin; input != nil && input.Hole() != nil && input.Size() == trace.Unknown(*input.Hole()).Size() {
+		if hole := input.Hole(); hole.Source == trace.FileText && host.IsAbs(hole.Path) && hole.Path != "/dev/stdin" {
+			return hole.Path
+		}
+	}
+	return ""
+}
+
 // maxList is the size of the largest list of requirements, or script, that is read.
 const maxList = 8 << 20
 
@@ -56,7 +69,7 @@ func IsURL(text string) bool {
 // Script returns the metadata of a script, which PEP 723 puts in a comment. One
 // that a runner downloads is code that cannot be known.
 func Script(c *core.Call, word trace.Word) core.Tree {
-	if word.Is("-") && (c.Command.Stdin == nil || c.Command.Stdin.Hole() != nil) {
+	if word.Is("-") && c.Command.Stdin != nil && c.Command.Stdin.Hole() != nil && redirected(c) == "" {
 		return core.Tree{} // it is judged where the interpreter starts
 	}
 	file := Open(c, word, "the script of "+string(c.Manager)+" "+c.Verb)

@@ -96,21 +96,51 @@ func (l *Lists) Projects(words ...trace.Word) {
 			l.c.Inputs = append(l.c.Inputs, l.c.Resolve(file))
 			manifest := l.c.TOML(Open(l.c, file, "a project's dependencies"))
 			l.Add(Declared(manifest, func(extra string) bool { return slices.Contains(wanted.Extras, extra) })...)
+			table := manifest.Get("tool", "poetry", "dependencies")
+			for _, name := range table.Keys() {
+				if name != "python" && table.Get(name, "optional").Text() != "true" && table.Get(name).Items() == nil {
+					l.Add(Entry(name, table.Get(name)))
+				}
+			}
 		}
 	}
+}
+
+// Spare drops the requirements that the pins in an earlier output file serve.
+func (l *Lists) Spare(output trace.Word) {
+	pinned := map[string][]string{}
+	for _, line := range logicalLines(Open(l.c, output, "the pinned requirements").Text) {
+		text, _, _ := strings.Cut(line, " -")
+		wanted := spec.ParsePython(text)
+		if version, exact := wanted.Exact(); exact {
+			pinned[wanted.Name] = append(pinned[wanted.Name], version)
+		}
+	}
+	l.drop(pinned)
+}
+
+// drop leaves out the requirements that one of the versions at hand serves.
+func (l *Lists) drop(versions map[string][]string) {
+	l.listed = slices.DeleteFunc(l.listed, func(requirement Requirement) bool {
+		wanted := spec.ParsePython(l.r.narrow(requirement.Text))
+		return core.Satisfies(versions[wanted.Name], wanted)
+	})
+}
+
+// WantNeedsOf records the dependencies of each local project among the words.
+func (r *Resolver) WantNeedsOf(c *core.Call, words ...trace.Word) {
+	lists := r.Lists(c)
+	lists.Projects(words...)
+	lists.Want(Environment{})
 }
 
 // Want records the requirements that no version in the environment serves. The
 // zero Environment serves none.
 func (l *Lists) Want(environment Environment) {
-	if len(l.listed) == 0 {
-		return
+	if len(l.listed) > 0 {
+		l.drop(environment.Installed(l.c))
+		l.r.WantListed(l.c, l.listed...)
 	}
-	installed := environment.Installed(l.c)
-	l.r.WantListed(l.c, slices.DeleteFunc(l.listed, func(requirement Requirement) bool {
-		wanted := spec.ParsePython(l.r.narrow(requirement.Text))
-		return core.Satisfies(installed[wanted.Name], wanted)
-	})...)
 }
 
 // read returns the requirements of a file and of those that it includes.

@@ -156,6 +156,16 @@ func (r *Resolver) Constrain(constraints ...Requirement) {
 	}
 }
 
+// KeepRanges holds each package that is named without a range to the ranges that
+// the manifest has for it.
+func (r *Resolver) KeepRanges(named []trace.Word, declared []Requirement) {
+	for _, word := range named {
+		if wanted := spec.ParsePython(word.String()); wanted.Kind == spec.Registry && wanted.Range == "" {
+			r.Constrain(slices.DeleteFunc(slices.Clone(declared), func(d Requirement) bool { return Name(d.Text) != wanted.Name })...)
+		}
+	}
+}
+
 // Replace puts requirements in the place of any others for their packages.
 func (r *Resolver) Replace(overrides ...Requirement) {
 	for _, override := range overrides {

@@ -65,9 +65,7 @@ func (s *settings) useProject(r *python.Resolver) {
 	case s.workspace.root != "":
 		var dependencies []python.Requirement
 		for _, dir := range slices.Compact(slices.Sorted(slices.Values(append(slices.Collect(maps.Values(s.workspace.members)), s.workspace.root)))) {
-			manifest := s.pyproject(dir)
-			dependencies = slices.Concat(dependencies, python.Declared(manifest, python.Any),
-				python.Groups(manifest.Get("dependency-groups"), python.Any), python.Requirements(manifest.Get("tool", "uv", "dev-dependencies")))
+			dependencies = append(dependencies, declared(s.pyproject(dir))...)
 		}
 		dependencies = slices.DeleteFunc(dependencies, func(dependency python.Requirement) bool {
 			return s.workspace.members[python.Name(dependency.Text)] != ""
@@ -75,7 +73,22 @@ func (s *settings) useProject(r *python.Resolver) {
 		if !s.pyproject(s.workspace.root).Get("tool", "uv", "conflicts").Exists() {
 			r.Constrain(dependencies...)
 		}
-		r.WantProject(s.Call, dependencies, python.ReadLock(s.Call, s.workspace.root+"/uv.lock", python.UVLock))
+		lock := python.ReadLock(s.Call, s.workspace.root+"/uv.lock", python.UVLock)
+		lock.Sticky = true
+		r.WantProject(s.Call, dependencies, lock)
+	}
+}
+
+func declared(manifest core.Tree) []python.Requirement {
+	return slices.Concat(python.Declared(manifest, python.Any),
+		python.Groups(manifest.Get("dependency-groups"), python.Any), python.Requirements(manifest.Get("tool", "uv", "dev-dependencies")))
+}
+
+// keepRanges follows uv add, which leaves the range of a dependency alone if it is
+// named without one.
+func (s *settings) keepRanges(r *python.Resolver) {
+	if s.Verb == "add" && s.ReadsProject() && len(s.workspace.manifests) > 0 && !s.line.Has("script") {
+		r.KeepRanges(s.line.Operands, declared(s.workspace.manifests[0]))
 	}
 }
 
@@ -95,14 +108,21 @@ func (s *settings) readLists(r *python.Resolver) *python.Lists {
 	lists.Constrain(python.Words(s.given("constraints", s.onlyPip("UV_CONSTRAINT"), strings.Fields))...)
 	lists.Replace(python.Words(s.given("overrides", s.onlyPip("UV_OVERRIDE"), strings.Fields))...)
 	lists.Install(line.Values("requirements", "with-requirements")...)
-	if s.Verb == "pip sync" {
+	if s.Verb == "pip sync" || s.Verb == "pip compile" {
 		lists.Install(line.Operands...)
 	}
 	if s.pip {
 		lists.Groups(line.Values("group")...)
 	}
-	if s.Verb == "pip install" && !line.Has("no-deps") || s.Verb == "tool install" {
-		lists.Projects(slices.Concat(line.Operands, line.Values("editable"))...)
+	if output, ok := line.Value("output-file"); ok && s.Verb == "pip compile" && !line.Has("upgrade", "upgrade-package") {
+		lists.Spare(output)
+	}
+	switch {
+	case line.Has("no-deps"):
+	case s.Op == intent.Add:
+		lists.Projects(slices.Concat(line.Operands, line.Values("editable", "from"))...)
+	default:
+		lists.Projects(line.Values("from", "with", "with-editable")...)
 	}
 	return lists
 }
@@ -117,7 +137,7 @@ func (s *settings) onlyPip(variable string) string {
 
 // environment returns where uv pip would leave installed versions alone.
 func (s *settings) environment() python.Environment {
-	if !s.pip || s.line.Has("upgrade", "upgrade-package", "reinstall", "reinstall-package", "target", "prefix", "system") {
+	if !s.pip || s.Verb == "pip compile" || s.line.Has("upgrade", "upgrade-package", "reinstall", "reinstall-package", "target", "prefix", "system") {
 		return python.Environment{}
 	}
 	if interpreter, ok := s.line.Value("python"); ok {

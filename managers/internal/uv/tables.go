@@ -82,6 +82,13 @@ var commands = core.Commands{
 			Style: argv.Clap, Spec: pip + `allow-empty-requirements no-allow-empty-requirements ask,a python-executable=
 				client-cert= config= pip-args=`,
 		}},
+		{Verb: "pip compile", Op: intent.Install, Options: &argv.Table{
+			Style: argv.Clap, Spec: pip + `no-deps deps output-file,o= format= no-strip-extras strip-extras no-strip-markers
+				strip-markers no-annotate annotate no-header header annotation-style= custom-compile-command= generate-hashes
+				no-generate-hashes universal no-universal no-emit-package,unsafe-package= emit-index-url no-emit-index-url
+				emit-find-links no-emit-find-links emit-build-options no-emit-build-options emit-marker-expression
+				no-emit-marker-expression emit-index-annotation no-emit-index-annotation`,
+		}},
 		{Verb: "pip uninstall", Op: intent.Remove, Options: &pipInstallOptions},
 
 		toolRun,

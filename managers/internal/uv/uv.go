@@ -87,6 +87,7 @@ func (s *settings) want(r *python.Resolver) {
 	line := s.line
 	s.doubtOptions()
 	lists := s.readLists(r)
+	s.keepRanges(r)
 	for _, with := range line.Values("with", "with-executables-from") {
 		r.Want(s.Call, splitRequirements(with)...)
 	}
@@ -123,7 +124,7 @@ func (s *settings) doubtOptions() {
 
 // changesMachine reports whether uv pip works outside a virtual environment.
 func (s *settings) changesMachine() bool {
-	if s.line.Has("dry-run", "target", "prefix", "no-system") {
+	if s.Verb == "pip compile" || s.line.Has("dry-run", "target", "prefix", "no-system") {
 		return false
 	}
 	if interpreter, ok := s.line.Value("python"); ok && strings.ContainsAny(interpreter.String(), `/\`) {
@@ -186,6 +187,28 @@ func launch(c *core.Call) []trace.Launch {
 		launches = append(launches, python.Run(c, slices.Concat(program, rest))...)
 	}
 	return launches
+}
+
+// Shebang returns the uv run that a script starts by its first line. Only a relative
+// path is opened: other programs are not the project's.
+func Shebang(line *core.Line, command *trace.Command) []trace.Launch {
+	if len(command.Args) == 0 || command.Container {
+		return nil
+	}
+	c, script := line.Call(command), command.Args[0]
+	path, known := c.Resolve(script).Known()
+	if !known || strings.Index(script.String(), "/") < 1 {
+		return nil
+	}
+	text, _ := c.Files().ReadText(path, core.MaxFile)
+	first, _, _ := strings.Cut(text, "\n")
+	words := python.Split(trace.Text(first).At(script.Span))
+	at := slices.IndexFunc(words, func(word trace.Word) bool { return word.Program() == "uv" })
+	if !strings.HasPrefix(first, "#!") || at < 0 {
+		return nil
+	}
+	words[at] = trace.Text("uv").At(script.Span)
+	return []trace.Launch{{Args: slices.Concat(words[at:], command.Args)}}
 }
 
 // Under returns the settings of the uv pip install that another manager runs with args.

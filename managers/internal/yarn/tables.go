@@ -34,5 +34,5 @@ const berry = `
 // builtins are the commands that fetch nothing and start nothing. Any word that is
 // no command is a script or a program.
 const builtins = `access audit autoclean bin cache check constraints explain generate-lock-entry help import info init
-	licenses link list login logout npm outdated owner pack patch patch-commit plugin policies publish search stage
+	licenses link list login logout npm outdated owner pack patch patch-commit plugin policies publish rebuild search stage
 	tag team unlink unplug version versions why`

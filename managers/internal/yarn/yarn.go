@@ -109,6 +109,7 @@ func (cmd *command) passesOn() bool {
 func read(c *core.Call) {
 	cmd := parse(c)
 	switch verb := c.Verb; {
+	case cmd.line.OnlyHelps() && verb != "dlx" && verb != "create":
 	case cmd.installs():
 		cmd.install()
 	case verb == "up", verb == "upgrade":
@@ -118,7 +119,10 @@ func read(c *core.Call) {
 		c.Op, c.Project = intent.Install, intent.Resolved
 		cmd.fetch()
 	case verb == "remove":
-		c.Op, c.Targets = intent.Remove, cmd.line.Operands
+		c.Remove(cmd.line.Operands)
+		cmd.fetch()
+	case verb == "rebuild":
+		cmd.settings().scripts()
 	case verb == "dlx":
 		c.Op = intent.Exec
 		cmd.fetch(cmd.line.Download(false).Wants(c)...)

@@ -32,7 +32,7 @@ func (in *Input) PlaceOf(it *intent.Intent) Place {
 	if dir != in.Call.Dir {
 		place.Policies = in.Policies.At(dir)
 	}
-	if start, missing := in.missingDir(command); missing {
+	if start, missing := in.missingDir(command); missing && !it.DirIsNew {
 		place.Doubt = in.Show(start) + " is not a directory yet"
 	}
 	return place

@@ -129,7 +129,28 @@ func rereadByCmd(command *trace.Command) (word trace.Word, found bool) {
 }
 
 func (in *install) ask(code finding.Code, span trace.Span, message, fix string) {
-	in.report(finding.Finding{Code: code, Decision: finding.Ask, Message: message, Fix: fix, Span: span})
+	if !in.askAboutName(span) {
+		in.report(finding.Finding{Code: code, Decision: finding.Ask, Message: message, Fix: fix, Span: span})
+	}
+}
+
+// askAboutName reports whether the line sets, at span, a variable whose name cannot
+// be known. That may be any setting, so one question stands for them all.
+func (in *install) askAboutName(span trace.Span) bool {
+	if in.Command == nil || span == in.Command.Span {
+		return false
+	}
+	assignments := in.pass.Trace.Assignments
+	i := slices.IndexFunc(assignments, func(set trace.Assignment) bool { return set.Span == span && set.Name.Hole() != nil })
+	if i >= 0 {
+		in.report(finding.Finding{
+			Code: finding.UnreadableCommand, Decision: finding.Ask, Span: span,
+			Message: "The command sets variables whose names depend on " + assignments[i].Name.Hole().Cause +
+				". They may weaken the policy or point " + string(in.Manager) + " at another registry.",
+			Fix: "Run " + in.title() + " without them, or set each as NAME=value.",
+		})
+	}
+	return i >= 0
 }
 
 func (in *install) report(f finding.Finding) {

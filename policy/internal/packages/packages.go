@@ -41,10 +41,13 @@ func run(ctx context.Context, pass *guard.Pass) {
 	limit(installs)
 	check(ctx, pass, installs)
 	for _, in := range installs {
+		// Several ways of choosing a version may end at the same one.
+		said := map[string]bool{}
 		for _, w := range in.wants {
 			for _, f := range w.findings {
 				// What a broken policy would allow is unknown. The user is asked about it.
-				if f.Code == finding.KnownMalicious || !in.lawless() {
+				if !said[f.Message] && (f.Code == finding.KnownMalicious || !in.lawless()) {
+					said[f.Message] = true
 					in.report(f)
 				}
 			}

@@ -80,7 +80,9 @@ func (w *want) choosePlaces() {
 		}
 	}
 	for _, unread := range w.in.Unread {
-		w.elsewhere = true
+		if w.elsewhere = true; w.in.askAboutName(unread.Span) {
+			continue
+		}
 		w.add(finding.Unverified, finding.Ask, "may come from anywhere, since "+w.in.pass.Show(unread.File)+" cannot be read: "+unread.Cause,
 			"Tell the user, who has to correct that file.")
 	}
@@ -90,12 +92,15 @@ func (w *want) choosePlaces() {
 	}
 }
 
-// unchecked reports a place that is not asked, unless it is excused as something
-// unknown in a script on disk.
+// unchecked reports a place that is not asked, unless it is excused: as something
+// unknown in a script on disk, or by a question about the line's variables.
 func (w *want) unchecked(place intent.Registry, comes string) (excused bool) {
 	w.elsewhere = true
 	onLine := place.Setting.Level >= intent.Line
 	if place.Unknown && onLine && w.in.onDisk() {
+		return true
+	}
+	if place.Unknown && w.in.askAboutName(place.Setting.Span) {
 		return true
 	}
 	where := "a place that cannot be known"
