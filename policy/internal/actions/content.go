@@ -66,7 +66,7 @@ func sensitiveKind(text string) string {
 }
 
 // Mask returns text without its credentials and sensitive numbers.
-func Mask(text string) string { return sensitive.Mask(secrets.Mask(text)) }
+func Mask(text string) string { return sensitive.Mask(secrets.MaskCommand(text)) }
 
 // identity is a digest that two calls share only if they are the same call in
 // the same project. It covers what scripts on disk would run, and leaves out

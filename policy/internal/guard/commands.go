@@ -44,7 +44,7 @@ func (in *Input) subject(command *trace.Command) string {
 			words = append(words, arg.Pattern)
 		}
 	}
-	shown := "`" + safetext.Cut(safetext.Redact(secrets.Mask(strings.Join(words, " "))), room) + "`"
+	shown := "`" + safetext.Cut(safetext.Redact(secrets.MaskCommand(strings.Join(words, " "))), room) + "`"
 	if command.Origin.File != "" {
 		shown += " in " + in.Show(command.Origin.File)
 	}

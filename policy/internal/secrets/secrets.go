@@ -44,8 +44,10 @@ const Masked = "***"
 
 // Mask returns text with [Masked] for each credential. Mask a text before it is
 // cut short, since a part of a credential is not recognised.
-func Mask(text string) string {
-	matches := Find(text)
+func Mask(text string) string { return mask(text, Find(text)) }
+
+// mask hides matches that are in order and do not overlap.
+func mask(text string, matches []Match) string {
 	if len(matches) == 0 {
 		return text
 	}
