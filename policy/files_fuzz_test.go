@@ -49,7 +49,9 @@ func readings() []reading {
 			"pnpm-workspace.yaml": "packages: [p/*]\ncatalog: &a\n  old-lib: ^1\ncatalogs:\n  b: *a\nminimumReleaseAge: 1\n",
 			"pnpm-lock.yaml":      "lockfileVersion: '9.0'\npackages:\n  old-lib@1.0.0:\n    resolution: {integrity: a}\nsnapshots:\n  old-lib@1.0.0: {}\n",
 		}},
-		{"cd p/a && npm i fresh-lib", files{"pnpm-workspace.yaml": "packages:\n  - p/*\n", "p/a/package.json": "{}"}},
+		{"cd p/a && npm i fresh-lib", files{
+			"package.json": `{"packageManager": "npm@11.10.0", "workspaces": {"packages": ["p/**", "!p/b"]}}`, "p/a/package.json": "{}",
+		}},
 		{"yarn add fresh-lib", files{
 			"package.json": manifest,
 			".yarnrc.yml":  "npmMinimalAgeGate: 1m\nnpmScopes:\n  a:\n    npmRegistryServer: 'http://127.0.0.1:1'\n",
@@ -117,9 +119,9 @@ func (o *overlay) ReadText(path string, limit int) (string, error) {
 }
 
 // callWith judges a command as if a file held text, and reports whether that was read.
-func (r *rig) callWith(command, name, text string) (verdict policy.Verdict, read bool) {
+func (r *rig) callWith(tb testing.TB, command, name, text string) (verdict policy.Verdict, read bool) {
 	files, changed := &overlay{path: path.Join(r.project, name), text: text}, *r
-	changed.options.Host.Files = files
+	changed.tb, changed.options.Host.Files = tb, files
 	return changed.call(command), files.read
 }
 
@@ -143,7 +145,7 @@ func FuzzFiles(f *testing.F) {
 		}
 		r.options.Offline = true
 		for _, name := range reading.names() {
-			if _, read := r.callWith(reading.command, name, reading.files[name]); !read {
+			if _, read := r.callWith(f, reading.command, name, reading.files[name]); !read {
 				f.Errorf("%s does not read %s", reading.command, name)
 			}
 			f.Add(uint8(len(targets)), reading.files[name])
@@ -152,7 +154,7 @@ func FuzzFiles(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
 		target := targets[int(which)%len(targets)]
-		if verdict, _ := target.callWith(target.command, target.name, text); failedInside(verdict) {
+		if verdict, _ := target.callWith(t, target.command, target.name, text); failedInside(verdict) {
 			t.Errorf("%s: %v", target.name, verdict.Findings)
 		}
 	})
