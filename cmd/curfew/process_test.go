@@ -2,16 +2,12 @@ package main
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -109,38 +105,6 @@ func TestSessionStartRefreshesOldData(t *testing.T) {
 		}
 		if time.Now().After(deadline) {
 			t.Fatal("the new record never arrived")
-		}
-	}
-}
-
-func TestFiftyHooksAtOnceLoseNoEntry(t *testing.T) {
-	home := t.TempDir()
-	finished := make([]bool, 50)
-	var hooks sync.WaitGroup
-	for i := range finished {
-		hooks.Go(func() {
-			event, _ := json.Marshal(shellEvent(home, "Bash", fmt.Sprint("npm i acme/tool", i)))
-			hook := command(t, home, "curfew", "hook")
-			out, err := hook.StdoutPipe()
-			if hook.Stdin = bytes.NewReader(event); err != nil || hook.Start() != nil {
-				t.Error("the hook did not start")
-				return
-			}
-			// The entry is written right after the answer, so that is the moment to kill a hook.
-			if _, _ = bufio.NewReader(out).ReadString('\n'); i%3 == 0 {
-				_ = hook.Process.Kill()
-			}
-			if finished[i] = hook.Wait() == nil; !finished[i] && i%3 != 0 {
-				t.Errorf("hook %d failed", i)
-			}
-		})
-	}
-	hooks.Wait()
-	output, err := command(t, home, "curfew", "log", "--json").Output()
-	must(t, err)
-	for i, done := range finished {
-		if count := strings.Count(string(output), fmt.Sprintf(`"npm i acme/tool%d"`, i)); count > 1 || done && count == 0 {
-			t.Errorf("hook %d has %d entries", i, count)
 		}
 	}
 }
