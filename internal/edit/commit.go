@@ -1,13 +1,18 @@
 package edit
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
+	"syscall"
 )
 
 // ErrConflict means that another program wrote a file after [Open] read it.
@@ -33,8 +38,16 @@ func Commit(files ...*File) error {
 		}
 		ready = append(ready, s)
 	}
+	for _, s := range ready {
+		if err := s.untouched(); err != nil {
+			return fmt.Errorf("cannot write %s: %w", s.file.Path, err)
+		}
+	}
+	// Nothing slow stands between the renames, and a signal waits for the last of them.
+	_, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer release()
 	for i, s := range ready {
-		if err := s.publishIfUntouched(); err != nil {
+		if err := s.publish(); err != nil {
 			return errors.Join(fmt.Errorf("cannot write %s: %w", s.file.Path, err), rollBack(ready[:i]))
 		}
 	}
@@ -64,7 +77,7 @@ type staged struct {
 }
 
 func stage(file *File, content Content, mode fs.FileMode) (staged, error) {
-	s := staged{file: file, target: destination(file.Path)}
+	s := staged{file: file, target: Destination(file.Path)}
 	if !content.Exists {
 		return s, nil
 	}
@@ -72,8 +85,10 @@ func stage(file *File, content Content, mode fs.FileMode) (staged, error) {
 	if err := os.MkdirAll(filepath.Clean(dir), 0o777); err != nil {
 		return s, err
 	}
-	s.temp = filepath.Join(dir, "."+name+"."+rand.Text())
-	err := writeDurably(s.temp, file.mark+content.Text, mode)
+	prefix := "." + name + "." + owner + "-"
+	sweep(dir, prefix)
+	s.temp = filepath.Join(dir, fmt.Sprint(prefix, os.Getpid(), "-", rand.Text()))
+	err := writeDurably(s.temp, file.encode(content.Text), mode)
 	if err == nil && file.Before.Exists {
 		err = os.Chmod(s.temp, mode) // the umask is for new files only
 	}
@@ -83,8 +98,24 @@ func stage(file *File, content Content, mode fs.FileMode) (staged, error) {
 	return s, err
 }
 
-// destination follows path's symlinks, also to a file that does not exist yet.
-func destination(path string) string {
+// sweep removes what a process that was killed has staged.
+func sweep(dir, prefix string) {
+	entries, _ := os.ReadDir(filepath.Clean(dir)) // what cannot be listed stays
+	for _, entry := range entries {
+		rest, ok := strings.CutPrefix(entry.Name(), prefix)
+		number, _, _ := strings.Cut(rest, "-")
+		pid, err := strconv.Atoi(number)
+		if !ok || err != nil || pid <= 0 {
+			continue
+		}
+		if process, err := os.FindProcess(pid); err != nil || errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// Destination follows path's symlinks, also to a file that does not exist yet.
+func Destination(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
@@ -95,7 +126,7 @@ func destination(path string) string {
 	case filepath.IsAbs(link):
 		return link
 	default:
-		return filepath.Join(destination(filepath.Dir(path)), link)
+		return filepath.Join(Destination(filepath.Dir(path)), link)
 	}
 }
 
@@ -108,15 +139,12 @@ func writeDurably(path, text string, mode fs.FileMode) error {
 	return errors.Join(err, file.Sync(), file.Close())
 }
 
-func (s staged) publishIfUntouched() error {
+func (s staged) untouched() error {
 	now, err := Open(s.file.Path)
-	if err != nil {
-		return err
-	}
-	if now.Before != s.file.Before {
+	if err == nil && now.Before != s.file.Before {
 		return ErrConflict
 	}
-	return s.publish()
+	return err
 }
 
 func (s staged) publish() error {

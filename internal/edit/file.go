@@ -12,12 +12,12 @@ import (
 	"os"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 )
 
-const (
-	byteOrderMark = "\uFEFF"
-	maxFileSize   = 32 << 20
-)
+const maxFileSize = 32 << 20
 
 // A Content is what stands at a path. The zero Content is no file at all.
 type Content struct {
@@ -32,7 +32,7 @@ type File struct {
 	// Mode is the permissions that the file gets. It starts as those that it has.
 	Mode fs.FileMode
 
-	mark    string
+	saved   encoding.Encoding // nil for UTF-8 without a byte order mark
 	oldMode fs.FileMode
 }
 
@@ -56,16 +56,38 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !utf8.Valid(data) {
-		return nil, fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", path)
+	text := string(data)
+	if file.saved = markedEncoding(text); file.saved != nil {
+		text, _ = file.saved.NewDecoder().String(text) // damage shows below
 	}
-	text, marked := strings.CutPrefix(string(data), byteOrderMark)
-	if marked {
-		file.mark = byteOrderMark
+	if !utf8.ValidString(text) || file.encode(text) != string(data) {
+		return nil, fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", path)
 	}
 	file.Before = Content{Exists: true, Text: text}
 	file.After = file.Before
 	return file, nil
+}
+
+// markedEncoding returns the encoding that a byte order mark names. UTF-16 is what
+// Windows PowerShell writes, as with pip freeze > requirements.txt.
+func markedEncoding(data string) encoding.Encoding {
+	switch {
+	case strings.HasPrefix(data, "\uFEFF"):
+		return unicode.UTF8BOM
+	case strings.HasPrefix(data, "\xff\xfe"):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case strings.HasPrefix(data, "\xfe\xff"):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	default:
+		return nil
+	}
+}
+
+func (f *File) encode(text string) string {
+	if f.saved != nil {
+		text, _ = f.saved.NewEncoder().String(text) // Unicode has a form for all text
+	}
+	return text
 }
 
 // Write sets the text that the file is to have.

@@ -2,12 +2,16 @@ package edit
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 )
+
+const byteOrderMark = "\uFEFF"
 
 func create(t *testing.T, dir, name, text string) *File {
 	t.Helper()
@@ -73,12 +77,33 @@ func TestCommitWritesAllOrNone(t *testing.T) {
 
 func TestOpenRefuses(t *testing.T) {
 	dir := t.TempDir()
-	wide := filepath.Join(dir, "wide")
-	must(t, os.WriteFile(wide, []byte("\xff\xfe{\x00}\x00"), 0o600))
-	for path, want := range map[string]string{dir: "not a regular file", wide: "not UTF-8"} {
+	latin := filepath.Join(dir, "latin")
+	must(t, os.WriteFile(latin, []byte("caf\xe9"), 0o600))
+	for path, want := range map[string]string{dir: "not a regular file", latin: "not UTF-8"} {
 		if _, err := Open(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Open(%s) = %v, want %q", path, err, want)
 		}
+	}
+}
+
+func TestCommitKeepsUTF16(t *testing.T) {
+	file := create(t, t.TempDir(), "wide", "\xff\xfea\x00")
+	file.Write(file.Before.Text + "é")
+	must(t, Commit(file))
+	wantText(t, file.Path, "\xff\xfea\x00\xe9\x00")
+}
+
+func TestCommitSweepsUpAfterAKill(t *testing.T) {
+	ended := exec.Command(os.Args[0], "-test.run=^$")
+	must(t, ended.Run())
+	dir := t.TempDir()
+	stale := create(t, dir, fmt.Sprint(".a.curfew-", ended.Process.Pid, "-X"), "")
+	live := create(t, dir, fmt.Sprint(".a.curfew-", os.Getpid(), "-X"), "")
+	file := create(t, dir, "a", "")
+	file.Write("new")
+	must(t, Commit(file))
+	if open(t, stale.Path).Before.Exists || !open(t, live.Path).Before.Exists {
+		t.Error("want the file of the ended process removed, and that of the running one kept")
 	}
 }
 

@@ -18,7 +18,7 @@ var appended = []struct{ name, before, after string }{
 	{"comment after the last", "{\"x\": {\"list\": [\n  0 // zero\n]}} // end", "{\"x\": {\"list\": [\n  0, // zero\n  1\n]}} // end"},
 	{"trailing comma", "{\"x\": {\"list\": [\n  0,\n]}}", "{\"x\": {\"list\": [\n  0,\n  1,\n]}}"},
 	{"only a comment", "{\n  \"x\": {\"list\": [\n    // none\n  ]}\n}", "{\n  \"x\": {\"list\": [\n    // none\n    1\n  ]}\n}"},
-	{"one line among many", "{\n  \"x\": { \"list\": [ 0 ] }\n}", "{\n  \"x\": { \"list\": [ 0,1 ] }\n}"},
+	{"one line among many", "{\n  \"x\": { \"list\": [ 0 ] }\n}", "{\n  \"x\": { \"list\": [ 0, 1 ] }\n}"},
 	{"the last duplicate counts", `{"x":1,"x":{"list":[0]}}`, `{"x":1,"x":{"list":[0,1]}}`},
 }
 
@@ -87,7 +87,7 @@ func TestSet(t *testing.T) {
 
 func TestFaultsNameTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n  \"key\": hunter2\n}": "not valid JSON at line 2, column 10",
+		"{\n  \"key\": hunter2\n}": "not valid JSON at line 2",
 		`[]`:                       "the top level is not an object",
 		`{"x": []}`:                "x is not an object",
 		`{"x": {"list": null}}`:    "x.list is not an array",

@@ -30,6 +30,9 @@ type Use struct {
 	Origin  Origin
 	// Pin is where the project names the version, if its Origin is Pinned.
 	Pin Place
+	// Workspace is the root of the workspace that Dir is a member of, or "". The
+	// tool then reads no settings in Dir.
+	Workspace string
 }
 
 // An Origin says how a tool's version is known.
@@ -106,6 +109,10 @@ type Plan struct {
 	Remarks []Remark
 }
 
+// RecordName is the name of the file that lists the values which are curfew's and
+// which no comment can mark.
+const RecordName = ".curfew-applied.json"
+
 // A File is a settings file as it is, and as it is to be.
 type File struct {
 	Path  string
@@ -116,7 +123,8 @@ type File struct {
 	// another program's markers are taken over.
 	Changes []Change
 	// Problem says, as a clause, why the file cannot be read or edited. It quotes no value.
-	Problem string
+	Problem     string
+	ProblemLine int // 0 if it is unknown
 }
 
 // Changed reports whether the file is to be written or removed.
@@ -154,9 +162,10 @@ type RemarkKind string
 
 // The kinds of remark.
 const (
-	TooOld      RemarkKind = "version-too-old" // the version in use lacks the setting
-	Unsupported RemarkKind = "not-supported"   // no version has it, or can express an entry
-	Stricter    RemarkKind = "stricter-kept"   // a hand-written setting asks for more
-	Extra       RemarkKind = "not-in-policy"   // a hand-written exception or approval that the rules lack
-	Shadowed    RemarkKind = "user-overridden" // the project's delay takes the place of a longer one of the user's
+	TooOld      RemarkKind = "version-too-old"   // the version in use lacks the setting
+	Unsupported RemarkKind = "not-supported"     // no version has it, or can express an entry
+	Stricter    RemarkKind = "stricter-kept"     // a hand-written setting asks for more
+	Extra       RemarkKind = "not-in-policy"     // a hand-written exception or approval that the rules lack
+	Relock      RemarkKind = "lockfile-outdated" // the changes put the lockfile out of date
+	Shadowed    RemarkKind = "user-overridden"   // the project's delay takes the place of a longer one of the user's
 )

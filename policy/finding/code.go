@@ -83,6 +83,19 @@ const (
 	NotADirectory     Code = "not-a-directory"
 )
 
+// Reasons why a policy was not applied.
+const (
+	CannotEdit  Code = "cannot-edit"
+	CannotWrite Code = "cannot-write"
+
+	ProjectMissing       Code = "project-missing"
+	ProjectNotADirectory Code = "project-not-a-directory"
+	ProjectSymlink       Code = "project-symlink"
+	ProjectOwnPolicy     Code = "project-own-policy"
+	ProjectOwnRepository Code = "project-own-repository"
+	ProjectInWorkspace   Code = "project-in-workspace"
+)
+
 // A Kind describes the findings that have one code.
 type Kind struct {
 	Code Code

@@ -19,9 +19,9 @@ const (
 	codeUsage           finding.Code = "usage"
 	codeEventUnreadable finding.Code = "hook-event-unreadable"
 	codePolicyExists    finding.Code = "policy-exists"
-	codeCannotWrite     finding.Code = "cannot-write"
+	codeCannotWrite                  = finding.CannotWrite
 	codeCannotRead      finding.Code = "cannot-read"
-	codeCannotEdit      finding.Code = "cannot-edit"
+	codeCannotEdit                   = finding.CannotEdit
 	codeHomeMissing     finding.Code = "home-missing"
 	codeNotInstalled    finding.Code = "not-installed"
 	codeKeyMissing      finding.Code = "key-missing"

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,7 +101,10 @@ func (v *setupVerb) run(command *cobra.Command, _ []string) error {
 	if updatesInBackground() {
 		v.out.Prose("  ", "When a session starts, the hook refreshes it in the background, at most once a day. Set "+noUpdate+"=1 to turn that off.")
 	}
-	return v.conclude(ctx, plan)
+	if err := v.conclude(ctx, plan); err != nil {
+		return err
+	}
+	return v.offerToApply()
 }
 
 func (v *setupVerb) plan(command *cobra.Command, target setup.Target) (*setup.Plan, error) {
@@ -142,12 +144,47 @@ func readServiceKey() (string, error) {
 
 func (v *setupVerb) offerToReplace(file string) bool {
 	offer := v.name(file) + " has depcurfew's hook. curfew makes the same checks and reads the same policy."
-	if !screen.IsTerminal(os.Stdin) || !screen.IsTerminal(os.Stdout) {
+	if !attended() {
 		v.out.Prose("", offer+" To replace it, run this with --replace-depcurfew.\n")
 		return false
 	}
 	v.out.Prose("", offer)
-	_, _ = fmt.Fprint(v.out, "Replace it? [Y/n] ")
+	return v.confirm("Replace it?")
+}
+
+// offerToApply offers to write the policy into the managers' settings, if that would change any.
+func (v *setupVerb) offerToApply() error {
+	apply := &applyVerb{options: policy.ApplyOptions{User: v.user, DryRun: true}}
+	planned, err := apply.apply(v.project)
+	if err != nil {
+		return err
+	}
+	flag, files := "", planned.Changed()
+	if v.user {
+		flag = " --user"
+	}
+	if len(files) == 0 && len(planned.Errors) == 0 {
+		return nil
+	}
+	v.out.Heading("Package managers")
+	v.out.Prose("  ", "The hook guards the agent. The managers' own settings hold for every install, yours and CI's too.")
+	switch {
+	case len(planned.Errors) > 0 && planned.Errors[0].Code == finding.PolicyMissing:
+		v.out.Prose("  ", "Run `curfew init"+flag+"` and then `curfew apply"+flag+"` to write a policy into them.")
+	case len(planned.Errors) > 0 || !attended():
+		v.out.Prose("  ", "Run `curfew apply"+flag+"` to write the policy into them, or add --dry-run to see the changes first.")
+	case v.confirm("  Write the policy into " + strings.Join(files, ", ") + "?"):
+		apply.options.DryRun = false
+		return apply.runIn(v.project)
+	}
+	return nil
+}
+
+// attended reports whether a person can be asked.
+func attended() bool { return screen.IsTerminal(os.Stdin) && screen.IsTerminal(os.Stdout) }
+
+func (v *setupVerb) confirm(question string) bool {
+	_, _ = fmt.Fprint(v.out, question+" [Y/n] ")
 	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
 	v.out.Line()
 	return err == nil && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
@@ -170,10 +207,7 @@ func (v *setupVerb) printDiff(plan *setup.Plan) {
 	for _, part := range plan.Parts() {
 		diff.WriteString(part.Diff(v.name(part.Path)))
 	}
-	for line := range strings.Lines(cmp.Or(diff.String(), "Nothing would change.")) {
-		style := map[byte]screen.Style{'+': screen.Good, '-': screen.Bad, '@': screen.Aside}[line[0]]
-		v.out.Line(v.out.Paint(strings.TrimSuffix(line, "\n"), style))
-	}
+	printDiff(v.out, diff.String())
 	warn(plan.Warnings...)
 }
 

@@ -12,7 +12,11 @@ import (
 	"curfew/registry/spec"
 )
 
-const delaySince = "2.11.0"
+// The versions of Composer from which a protection holds.
+const (
+	pluginsSince = "2.2.0"
+	delaySince   = "2.11.0"
+)
 
 // Manager is Composer.
 var Manager = core.Manager{

@@ -158,7 +158,7 @@ func (s *settings) plugins(name string) intent.Scripts {
 	switch {
 	case allowed && !refused && s.approves():
 		return intent.ScriptsApproved
-	case allowed || byUser || s.Op == intent.Create || len(s.otherManifest()) > 0 || !s.version().AtLeast("2.2.0"):
+	case allowed || byUser || s.Op == intent.Create || len(s.otherManifest()) > 0 || !s.version().AtLeast(pluginsSince):
 		return intent.ScriptsRun
 	default:
 		return intent.ScriptsOff

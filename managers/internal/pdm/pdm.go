@@ -13,7 +13,11 @@ import (
 	"curfew/managers/internal/python"
 )
 
-const delaySince = "2.26.9"
+// The versions of PDM from which the delay holds: in pyproject.toml, and in its own files.
+const (
+	delaySince     = "2.26.9"
+	userDelaySince = "2.27.0"
+)
 
 // Manager is PDM.
 var Manager = core.Manager{

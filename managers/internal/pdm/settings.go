@@ -21,12 +21,16 @@ type settings struct {
 	files    []core.Tree // the one that takes precedence first
 }
 
+func userFile(c *core.Call) string {
+	if c.Host.Windows() {
+		return python.UserFile(c, "pdm/pdm/config.toml", "LOCALAPPDATA")
+	}
+	return python.UserFile(c, "pdm/config.toml", "LOCALAPPDATA")
+}
+
 func readSettings(c *core.Call, line *argv.Line) *settings {
 	s := &settings{Call: c, line: line}
-	user := python.UserFile(c, "pdm/config.toml", "LOCALAPPDATA")
-	if c.Host.Windows() {
-		user = python.UserFile(c, "pdm/pdm/config.toml", "LOCALAPPDATA")
-	}
+	user := userFile(c)
 	c.NoteMoved(user)
 	manifest, dir := python.Pyproject(c)
 	if c.Global && !line.Has("project") {
@@ -65,6 +69,9 @@ func (s *settings) resolver() *python.Resolver {
 	r.Builds.List(slices.Concat(python.Variable(s.Call, "PDM_NO_BINARY"), python.Listed(resolution.Get("no-binary"))), python.Yes)
 
 	delay := slices.Concat(core.FromOption(s.line, "exclude-newer"), resolution.Get("exclude-newer").Values())
+	for _, file := range s.files {
+		delay = append(delay, file.Get("strategy", "exclude-newer").Values().UncertainUnless(python.Installed(s.Call).AtLeast(userDelaySince))...)
+	}
 	before := s.Delay(delay, core.AnyOf(core.Timestamp, core.Duration))
 	if !before.IsZero() && (s.line.Has("exclude-newer") || python.Installed(s.Call).AtLeast(delaySince)) {
 		r.Before = before

@@ -176,10 +176,7 @@ func (s *settings) readFiles() {
 		s.add(file, certain)
 	}
 	hidesUser := len(s.files) > 0 && certain || s.isolated
-	name := "pip.conf"
-	if s.Host.Windows() {
-		name = "pip.ini"
-	}
+	name := fileName(s.Call)
 	if dir := s.environment.Dir; dir != "" {
 		s.add(s.Settings(dir+"/"+name, intent.Project), certain)
 	}
@@ -192,6 +189,13 @@ func (s *settings) readFiles() {
 	for _, path := range append([]string{"/etc/" + name}, python.SystemFiles(s.Call, "pip/"+name)...) {
 		s.add(s.Settings(path, intent.System), certain)
 	}
+}
+
+func fileName(c *core.Call) string {
+	if c.Host.Windows() {
+		return "pip.ini"
+	}
+	return "pip.conf"
 }
 
 func (s *settings) userFiles(name string) []string {

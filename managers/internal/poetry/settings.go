@@ -21,6 +21,8 @@ type settings struct {
 	delayed  *python.Resolver // the one for which the delay was read
 }
 
+func userFile(c *core.Call) string { return python.UserFile(c, "pypoetry/config.toml", "APPDATA") }
+
 func readSettings(c *core.Call) *settings {
 	s := &settings{Call: c}
 	if !c.Global {
@@ -33,7 +35,7 @@ func readSettings(c *core.Call) *settings {
 	for i := range paths {
 		paths[i].Word = trace.Concat(paths[i].Word, trace.Text("/config.toml"))
 	}
-	user := python.UserFile(c, "pypoetry/config.toml", "APPDATA")
+	user := userFile(c)
 	c.NoteMoved(user)
 	for _, file := range c.SettingsAt(paths, user, intent.User) {
 		s.files = append(s.files, c.TOML(file))

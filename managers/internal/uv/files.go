@@ -65,11 +65,15 @@ func (s *settings) projectFile() []core.Tree {
 	return nil
 }
 
-func (s *settings) machineFiles() []core.Tree {
-	user, system := s.ConfigHome("uv/uv.toml"), []string{"/etc/uv/uv.toml"}
-	if s.Host.Windows() {
-		user = python.UserFile(s.Call, "uv/uv.toml", "APPDATA")
+func userFile(c *core.Call) string {
+	if c.Host.Windows() {
+		return python.UserFile(c, "uv/uv.toml", "APPDATA")
 	}
+	return c.ConfigHome("uv/uv.toml")
+}
+
+func (s *settings) machineFiles() []core.Tree {
+	user, system := userFile(s.Call), []string{"/etc/uv/uv.toml"}
 	if s.Host.OS != "darwin" {
 		system = append(python.SystemFiles(s.Call, "uv/uv.toml"), system...)
 	}

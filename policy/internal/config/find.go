@@ -52,7 +52,7 @@ func NewFinder(h host.Host, schema Schema, places Places) *Finder {
 	if len(own) == 0 && dir != f.root {
 		own = withRole(f.nearest(dir), Adopted)
 	}
-	f.base = withDefaults(append(files, own...))
+	f.base = WithDefaults(append(files, own...))
 	f.base = f.within(dir)
 	return f
 }

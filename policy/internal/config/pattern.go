@@ -22,6 +22,9 @@ type Pattern struct {
 	ecosystem spec.Ecosystem
 }
 
+// Ecosystem returns the one whose packages the pattern names.
+func (p Pattern) Ecosystem() spec.Ecosystem { return p.ecosystem }
+
 // Patterns is a list of a policy.
 type Patterns []Pattern
 

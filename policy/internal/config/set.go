@@ -11,8 +11,8 @@ import (
 // its methods gives the strictest answer that any of them has.
 type Set []*File
 
-// withDefaults adds a policy that has the default for all that files leave out.
-func withDefaults(files []*File) Set {
+// WithDefaults adds a policy that has the default for all that files leave out.
+func WithDefaults(files []*File) Set {
 	rest := defaults()
 	for _, file := range files {
 		if file.Cooldown != nil {

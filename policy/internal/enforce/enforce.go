@@ -2,7 +2,9 @@
 package enforce
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"curfew/expand/host"
 	"curfew/managers"
@@ -32,16 +34,15 @@ func Project(reader managers.Reader, set config.Set, dir string, versions map[na
 		dir, projects = host.Parent(r.Policy.Path), r.Policy.Projects
 	}
 	r.Dirs = []string{dir}
-	r.Uses = r.targeted(reader, dir, versions)
+	managersIn := func(dir string) []native.Use { return slices.DeleteFunc(reader.Uses(dir, nil), isBot) }
 	for _, project := range projects {
-		if fault, ok := check(reader, dir, project); ok {
+		if fault, ok := check(reader.Host, dir, project, managersIn); ok {
 			r.Faults = append(r.Faults, fault)
-			continue
+		} else {
+			r.Dirs = append(r.Dirs, reader.Host.Join(dir, project))
 		}
-		r.Dirs = append(r.Dirs, reader.Host.Join(dir, project))
-		r.Uses = append(r.Uses, r.targeted(reader, reader.Host.Join(dir, project), versions)...)
 	}
-	r.Rules = rulesOf(set)
+	r.Uses, r.Rules = r.usesIn(reader, r.Dirs, versions), rulesOf(set)
 	r.Plan = reader.Plan(dir, r.Uses, r.Rules)
 	return r
 }
@@ -49,7 +50,7 @@ func Project(reader managers.Reader, set config.Set, dir string, versions map[na
 // User plans the user's own settings, by the user's policy among set. Dir is where that belongs.
 func User(reader managers.Reader, set config.Set, dir string, versions map[native.Tool]string) Result {
 	r, set := resultOf(set, func(f *config.File) bool { return f.Role == config.User })
-	r.Uses, r.Rules = r.targeted(reader, "", versions), rulesOf(set)
+	r.Uses, r.Rules = r.usesIn(reader, []string{""}, versions), rulesOf(set)
 	r.Plan = reader.Plan(dir, r.Uses, r.Rules)
 	return r
 }
@@ -62,11 +63,74 @@ func resultOf(set config.Set, counts func(*config.File) bool) (Result, config.Se
 			r.Policy = file
 		}
 	}
-	return r, set
+	return r, config.WithDefaults(set)
 }
 
-func (r Result) targeted(reader managers.Reader, dir string, versions map[native.Tool]string) []native.Use {
-	return reader.Uses(dir, versions)
+func isBot(use native.Use) bool { return use.Tool == native.Renovate || use.Tool == native.Dependabot }
+
+// usesIn returns the targeted tools of the directories. One that is named, and has
+// left no sign in any of them, counts wherever there is a manifest for it.
+func (r Result) usesIn(reader managers.Reader, dirs []string, versions map[native.Tool]string) []native.Use {
+	var targets []native.Tool
+	if r.Policy != nil {
+		for _, name := range r.Policy.Targets {
+			targets = append(targets, native.Tool(name))
+		}
+	}
+	find := func(also []native.Tool) (uses []native.Use) {
+		for _, dir := range dirs {
+			uses = append(uses, reader.Uses(dir, also)...)
+		}
+		return slices.DeleteFunc(uses, func(use native.Use) bool {
+			return isBot(use) && use.Dir != dirs[0] || targets != nil && !slices.Contains(targets, use.Tool)
+		})
+	}
+	uses := find(nil)
+	unseen := slices.DeleteFunc(slices.AppendSeq(slices.Clone(targets), maps.Keys(versions)), func(tool native.Tool) bool {
+		return slices.ContainsFunc(uses, func(use native.Use) bool { return use.Tool == tool })
+	})
+	if len(unseen) > 0 {
+		uses = find(unseen)
+	}
+	for i, use := range uses {
+		if version := versions[use.Tool]; version != "" {
+			uses[i].Version, uses[i].Origin, uses[i].Pin = version, native.Given, native.Place{}
+		}
+	}
+	return uses
 }
 
-func rulesOf(config.Set) native.Rules { return native.Rules{} }
+// rulesOf merges policies. An exception counts only if all of them make it.
+func rulesOf(set config.Set) native.Rules {
+	rules := native.Rules{ScriptsOff: set.KeepsScriptsOff("") != nil}
+	rules.Delay, _ = set.Delay("", "")
+	for _, file := range set {
+		if c := file.Cooldown; c != nil && rules.Delay > 0 {
+			rules.DelaySecurityUpdates = rules.DelaySecurityUpdates || c.DelaySecurityUpdates
+			rules.Exempt = add(rules.Exempt, c.Exclude, func(p config.Pattern) bool {
+				left, _ := set.Delay(p.Name, p.Version)
+				return left == 0
+			})
+		}
+		if s := file.Scripts; s != nil {
+			rules.Allow = add(rules.Allow, s.Allow, func(p config.Pattern) bool { return set.KeepsScriptsOff(p.Name) == nil })
+			rules.Deny = add(rules.Deny, s.Deny, func(config.Pattern) bool { return true })
+		}
+	}
+	for _, source := range [...]native.Feature{native.Git, native.RemoteTarball, native.LocalFile, native.Directory} {
+		if set.Denies(config.Source(source)) != nil {
+			rules.Denied = append(rules.Denied, source)
+		}
+	}
+	return rules
+}
+
+func add(list []native.Pattern, patterns config.Patterns, counts func(config.Pattern) bool) []native.Pattern {
+	for _, p := range patterns {
+		own := native.Pattern{Ecosystem: p.Ecosystem(), Name: strings.TrimPrefix(p.Name, string(p.Ecosystem())+":"), Version: p.Version}
+		if counts(p) && !slices.Contains(list, own) {
+			list = append(list, own)
+		}
+	}
+	return list
+}

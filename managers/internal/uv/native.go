@@ -1,0 +1,43 @@
+package uv
+
+import (
+	"curfew/managers/internal/python"
+	"curfew/managers/internal/recipe"
+	"curfew/managers/native"
+)
+
+// Native says where uv keeps its own protections.
+func Native() recipe.Recipe {
+	return recipe.Recipe{
+		Entry: Manager.Entry, Version: python.VersionInUse,
+		Used:      func(s *recipe.Scene) bool { return s.First("uv.toml") != "" || python.Configured(s, "build-backend") },
+		Workspace: workspaceRoot,
+		Project: func(s *recipe.Scene) []recipe.Setting {
+			// A uv.toml hides the settings in pyproject.toml.
+			if s.First("uv.toml", "pyproject.toml") == s.Path("pyproject.toml") {
+				return inFile(python.ManifestIn(s), "tool.uv.")
+			}
+			return inFile(recipe.TOML(s.Path("uv.toml")), "")
+		},
+		User: func(s *recipe.Scene) []recipe.Setting { return inFile(recipe.TOML(userFile(s.Call)), "") },
+	}
+}
+
+func workspaceRoot(s *recipe.Scene) string {
+	if found := (&settings{Call: s.Call}).findWorkspace(); s.First("pyproject.toml") != "" {
+		return found.root
+	}
+	return ""
+}
+
+// inFile withholds what an older uv lacks, since it rejects the whole file for one value.
+func inFile(file recipe.File, prefix string) []recipe.Setting {
+	age := recipe.Words().Reading(delayFormat)
+	return recipe.In(file, []recipe.Setting{
+		{Feature: native.Delay, Key: recipe.Key(prefix + "exclude-newer"), Since: Manager.Delay.Since, Refused: true, Relock: "uv lock", Value: age},
+		{Feature: native.Delay, Key: recipe.Key(prefix + "pip.exclude-newer"), Since: Manager.Delay.Since, Refused: true, IfSet: true, Value: age},
+		{Feature: native.Exemptions, Key: recipe.Key(prefix + "exclude-newer-package"), Since: "0.9.25", Refused: true, Relock: "uv lock", Value: recipe.Names{Yes: false}},
+		{Feature: native.Scripts, Key: recipe.Key(prefix + "no-build"), Value: recipe.Switch{Strict: true}},
+		{Feature: native.Scripts, Key: recipe.Key(prefix + "no-binary-package"), Value: recipe.Names{}},
+	})
+}
