@@ -214,7 +214,9 @@ func (cmd *command) installed() core.Version {
 	}
 	for _, source := range sources {
 		text, _ := cmd.Files().ReadText(source, maxProgram)
-		if before, _, ok := strings.Cut(text, "const BRANCH_ALIAS_VERSION"); ok {
+		// A comment with examples of the same constants stands before them.
+		if end := strings.LastIndex(text, "const BRANCH_ALIAS_VERSION"); end >= 0 {
+			before := text[:end]
 			_, version, _ := strings.Cut(before[max(0, strings.LastIndex(before, "const VERSION")):], "'")
 			version, _, _ = strings.Cut(version, "'")
 			return core.Version(version)
