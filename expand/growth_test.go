@@ -57,6 +57,24 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 }
 
+// Each of these lines multiplies the possible values, so that precision has to give way.
+func TestLongScriptsAreReadToTheirEnd(t *testing.T) {
+	for _, format := range []string{
+		`test -f %d && options="$options -x"; echo $options`,
+		`while read -r line; do n=$((n+1)); done <%d`,
+		`mkdir d%d && cd d%[1]d && ls; cd ..`,
+	} {
+		var script strings.Builder
+		for i := range 5000 {
+			fmt.Fprintf(&script, format+"\n", i)
+		}
+		result := runBare(script.String()+"npm ci", trace.Bash)
+		if reachedLimit(result) || result.Commands[len(result.Commands)-1].Program() != "npm" {
+			t.Errorf("5,000 lines like %s are not read to their end", format)
+		}
+	}
+}
+
 // doubling returns 40 lines from a format that is given a level and the one below it.
 func doubling(format string) string {
 	var b strings.Builder

@@ -45,13 +45,16 @@ func (b *Budget) Lift() { b.withheld = 0 }
 
 // Spend records units of work.
 func (b *Budget) Spend(units int) {
-	if b.spent += units; b.spent > maxWork-b.withheld {
+	if b.spent += units; b.spent > b.Size() {
 		panic(ErrTooMuchWork)
 	}
 }
 
 // SpendBytes records the work of scanning or producing n bytes.
 func (b *Budget) SpendBytes(n int) { b.Spend(1 + n/bytesPerUnit) }
+
+// Size returns the units of work that may be spent in all.
+func (b *Budget) Size() int { return maxWork - b.withheld }
 
 // Spent returns the units of work recorded so far.
 func (b *Budget) Spent() int { return b.spent }

@@ -18,8 +18,11 @@ func (sh *shell) forLoop(c *ast.For) walk.Outcome {
 	round := func(words ...trace.Word) walk.Round {
 		return func(f *walk.Frame, s *state.State) walk.Outcome {
 			assigned := fork(f, s, c.Span, func(sh *shell) walk.Outcome {
-				i, _ := sh.Choose(len(words))
-				sh.setLoopVariable(c.Name, words[i])
+				if i, ok := sh.Choose(len(words)); ok {
+					sh.setLoopVariable(c.Name, words[i])
+				} else {
+					sh.setLoopVariable(c.Name, sh.Hole("the variable of a loop", state.SourceOf(words...)))
+				}
 				return sh.Succeed()
 			})
 			return f.Walk(assigned.OK, c.Body)

@@ -83,7 +83,7 @@ func (st *Step) runAnySh(source *state.Source, start Start) Outcome {
 	for _, shell := range [...]trace.Shell{trace.Bash, trace.POSIX} {
 		inner := *st
 		inner.edit().sh = &shell
-		if outcomes = append(outcomes, inner.RunShell(shell, source, start)); st.Reading(source).starved() {
+		if outcomes = append(outcomes, inner.RunShell(shell, source, start)); source.Origin.OnDisk && st.Reading(source).starved() {
 			break
 		}
 	}

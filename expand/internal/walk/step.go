@@ -39,7 +39,8 @@ type wheel struct{ at, size int }
 // Fork reads a command once for each combination of the values that it gets
 // through its step, and joins the outcomes.
 func (f *Frame) Fork(s *state.State, at ast.Span, read func(*Step) Outcome) Outcome {
-	c := &choices{limit: maxCombinations}
+	c, span := &choices{limit: maxCombinations}, f.Source.Locate(at)
+	f.reached = max(f.reached, span.Start)
 	switch {
 	case f.starved():
 		c.limit = 1
@@ -50,7 +51,7 @@ func (f *Frame) Fork(s *state.State, at ast.Span, read func(*Step) Outcome) Outc
 	for more := true; more; more = c.advance() {
 		f.Budget.Spend(2)
 		c.used, c.combinations = 0, 1
-		outcomes = append(outcomes, read(&Step{f, s, f.Source.Locate(at), at, c}))
+		outcomes = append(outcomes, read(&Step{f, s, span, at, c}))
 	}
 	return f.Join(outcomes...)
 }

@@ -6,18 +6,27 @@ import (
 	"curfew/expand/trace"
 )
 
-// As the budget goes, precision gives way in two stages, so that a long script
-// on disk is still read to its end. What is lost becomes unknown.
+// As the budget goes, precision gives way, so that a long script is still read to
+// its end. What is lost becomes unknown. On disk that asks nothing, so there it
+// comes early, in two stages. The line keeps its precision while it keeps pace.
 const (
 	frugalAfter  = 100_000
 	starvedAfter = 700_000
+	lineReserve  = 400_000
 )
 
 // frugal reports whether code is read with few combinations of values, and calls only once.
-func (f *Frame) frugal() bool { return f.OnDisk() && f.Budget.Spent() > frugalAfter }
+func (f *Frame) frugal() bool { return f.OnDisk() && f.Budget.Spent() > frugalAfter || f.starved() }
 
 // starved reports whether code is read with a single value for each name, and no loop unrolled.
-func (f *Frame) starved() bool { return f.OnDisk() && f.Budget.Spent() > starvedAfter }
+func (f *Frame) starved() bool {
+	spent := f.Budget.Spent()
+	if f.OnDisk() {
+		return spent > starvedAfter
+	}
+	// The part of the line that has been read may use its share of half the budget.
+	return spent > lineReserve && spent-lineReserve > f.Budget.Size()/2*f.reached/max(len(f.line), 1)
+}
 
 // Reading every call of every function takes time that grows with the number of
 // paths through a script, not with its length. So once a reading has become

@@ -51,6 +51,7 @@ type Walker struct {
 	Budget  grammar.Budget
 
 	line     string
+	reached  int // the furthest offset in line at which a command has been read
 	recorder recorder
 	calls    map[callKey]pastCall
 }
