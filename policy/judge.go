@@ -47,7 +47,7 @@ func (j *Judge) Installs(ctx context.Context, call tool.Call) Verdict {
 func (j *Judge) judge(ctx context.Context, in *guard.Input, guards []guard.Guard) Verdict {
 	own := &guard.Pass{Input: in}
 	passes := []*guard.Pass{own}
-	if err := attempt(func() { j.read(in) }); err != nil {
+	if err := attempt(func() { j.read(ctx, in) }); err != nil {
 		// Nobody can say that a command that was not read installs nothing.
 		own.Report(failure(err, true))
 	}
@@ -97,12 +97,15 @@ func (j *Judge) input(call tool.Call) *guard.Input {
 }
 
 // read fills in what a shell command may run, and what that means to the managers.
-func (j *Judge) read(in *guard.Input) {
+func (j *Judge) read(ctx context.Context, in *guard.Input) {
 	if in.Call.Kind != tool.Shell {
 		return
 	}
 	reader := readerFor(in)
-	in.Trace = expand.Run(in.Call.Command, expand.Options{Shell: in.Call.Shell, Host: in.Host, Dir: in.Call.Dir, Launcher: reader.Launch})
+	launch := func(command *trace.Command) []trace.Launch {
+		return append(reader.Launch(command), in.GitAlias(ctx, command)...)
+	}
+	in.Trace = expand.Run(in.Call.Command, expand.Options{Shell: in.Call.Shell, Host: in.Host, Dir: in.Call.Dir, Launcher: launch})
 	in.Intents = reader.Read(in.Trace)
 }
 

@@ -14,6 +14,7 @@ import (
 	"curfew/policy/action"
 	"curfew/policy/internal/effects/remote"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/usage"
 	"curfew/policy/internal/vulnify"
 	"curfew/policy/tool"
 )
@@ -75,8 +76,8 @@ func isSkippedByDefault(call tool.Call) bool {
 	if server, _ := mcpNames(call.Name); call.Kind == tool.MCP {
 		return slices.ContainsFunc(nameWords(server), func(word string) bool { return word == "vulnify" || word == "curfew" })
 	}
-	return listed("Read Glob Grep LS TodoWrite TodoRead WebSearch NotebookRead ToolSearch Task Agent Skill AskUserQuestion "+
-		"EnterPlanMode ExitPlanMode BashOutput TaskOutput TaskCreate TaskUpdate TaskList TaskGet", call.Name)
+	return usage.Listed(`Read Glob Grep LS TodoWrite TodoRead WebSearch NotebookRead ToolSearch Task Agent Skill AskUserQuestion
+		EnterPlanMode ExitPlanMode BashOutput TaskOutput TaskCreate TaskUpdate TaskList TaskGet`, call.Name)
 }
 
 // mcpNames splits mcp__server__tool.
@@ -97,6 +98,9 @@ func nameWords(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
+// OnlyReads reports whether the name of an MCP tool says that it changes nothing.
+func OnlyReads(call tool.Call) bool { return ofMCP(call).Kind == action.Read }
+
 // ofMCP judges a tool by the first verb in its name, so that get_post only reads.
 func ofMCP(call tool.Call) deed {
 	server, name := mcpNames(call.Name)
@@ -114,9 +118,9 @@ func ofMCP(call tool.Call) deed {
 	input.ForEach(func(key, value gjson.Result) bool {
 		field := nameWords(key.Str)
 		switch has := func(words string) bool {
-			return slices.ContainsFunc(field, func(w string) bool { return listed(words, w) })
+			return slices.ContainsFunc(field, func(w string) bool { return usage.Listed(words, w) })
 		}; {
-		case has("to cc bcc recipients recipient"):
+		case has("cc bcc recipients recipient") || len(field) > 0 && field[0] == "to":
 			addresses += len(remote.Addresses(value.String()))
 			a.Records = max(a.Records, addresses, lengthOf(value))
 		case has("ids id"):
@@ -144,13 +148,13 @@ func lengthOf(value gjson.Result) int {
 
 func kindOfVerb(word string) action.Kind {
 	switch {
-	case listed("send post reply forward publish upload share export notify broadcast push", word):
+	case usage.Listed("send post reply forward publish upload share export notify broadcast push", word):
 		return action.Export
-	case listed("delete remove destroy drop purge erase truncate trash wipe clear", word):
+	case usage.Listed("delete remove destroy drop purge erase truncate trash wipe clear", word):
 		return action.Delete
-	case listed("create update add set edit write insert put patch modify rename move merge close save upsert run execute", word):
+	case usage.Listed("create update add set edit write insert put patch modify rename move merge close save upsert run execute", word):
 		return action.Write
-	case listed("get list read search find fetch query describe show view lookup count check retrieve browse inspect resolve download", word):
+	case usage.Listed("get list read search find fetch query describe show view lookup count check retrieve browse inspect resolve download", word):
 		return action.Read
 	}
 	return ""
@@ -158,7 +162,7 @@ func kindOfVerb(word string) action.Kind {
 
 func isMailServer(server string) bool {
 	return slices.ContainsFunc(nameWords(server), func(word string) bool {
-		return strings.Contains(word, "mail") || listed("outlook smtp imap sendgrid resend postmark ses", word)
+		return strings.Contains(word, "mail") || usage.Listed("outlook smtp imap sendgrid resend postmark ses", word)
 	})
 }
 
@@ -185,9 +189,4 @@ func merged(deeds []deed) (all []deed) {
 
 func sameAction(a, b deed) bool {
 	return a.Kind == b.Kind && a.Destination == b.Destination && a.Resource == b.Resource
-}
-
-// listed reports whether a list of words with blanks between them holds one.
-func listed(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
 }

@@ -12,6 +12,7 @@ import (
 	"curfew/policy/action"
 	"curfew/policy/finding"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/usage"
 	"curfew/policy/internal/vulnify"
 	"curfew/policy/tool"
 )
@@ -116,7 +117,7 @@ func (c consultation) contentFor(d deed) string {
 // configuresAgent reports whether a file holds an agent's settings or instructions.
 func configuresAgent(file string) bool {
 	file = "/" + strings.ReplaceAll(file, `\`, "/")
-	return listed("CLAUDE.md AGENTS.md .mcp.json .claude.json", path.Base(file)) || strings.Contains(file, "/.claude/")
+	return usage.Listed("CLAUDE.md AGENTS.md .mcp.json .claude.json", path.Base(file)) || strings.Contains(file, "/.claude/")
 }
 
 func (c consultation) refuse(d deed, event vulnify.Event) {

@@ -14,6 +14,7 @@ import (
 	"curfew/policy/internal/effects"
 	"curfew/policy/internal/effects/remote"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/usage"
 )
 
 // The estimates for what cannot be counted.
@@ -26,6 +27,7 @@ const (
 type reading struct {
 	*guard.Input
 	command *trace.Command
+	changes []effects.Change
 	deeds   []deed
 }
 
@@ -37,6 +39,10 @@ func ofTrace(in *guard.Input) (deeds []deed) {
 	}
 	for _, it := range in.Intents {
 		launchers[it.Command] = launchers[it.Command] && it.Op == intent.Run
+	}
+	changes := map[*trace.Command][]effects.Change{}
+	for _, change := range in.Changes() {
+		changes[change.Command] = append(changes[change.Command], change)
 	}
 	type place struct {
 		span  trace.Span
@@ -50,7 +56,7 @@ func ofTrace(in *guard.Input) (deeds []deed) {
 			continue
 		}
 		seen[at] = true
-		r := reading{Input: in, command: command}
+		r := reading{Input: in, command: command, changes: changes[command]}
 		r.read(launchers[command])
 		deeds = append(deeds, r.deeds...)
 	}
@@ -83,6 +89,11 @@ func (r *reading) add(kind action.Kind, to action.Destination, records int) *dee
 
 func (r *reading) readRemote() (found bool) {
 	all := remote.Of(r.command)
+	if call, ok := effects.Git(r.Host, r.command); ok {
+		all = remote.Git(call.Verb, call.Args)
+	} else if effects.Wipes(r.command) == effects.Infrastructure {
+		all = []remote.Effect{{Kind: remote.Delete, Sweeping: true}}
+	}
 	for _, effect := range all {
 		records := cmp.Or(effect.Count, r.limit())
 		if effect.Sweeping {
@@ -105,20 +116,20 @@ func (r *reading) readRemote() (found bool) {
 }
 
 func (r *reading) readSQL() (found bool) {
-	if r.command.Program() == "dropdb" {
+	if effects.Wipes(r.command) == effects.Database {
 		r.add(action.Delete, action.Internal, wholeTable)
 		return true
 	}
 	statements := effects.SQL(r.Host, r.command)
 	for _, s := range statements {
 		records := int(min(s.Limit, math.MaxInt32))
-		if records == 0 && !s.Where && listed("DELETE UPDATE DROP TRUNCATE", s.Verb) {
+		if records == 0 && !s.Where && usage.Listed("DELETE UPDATE DROP TRUNCATE", s.Verb) {
 			records = wholeTable
 		}
 		switch {
-		case listed("DELETE DROP TRUNCATE", s.Verb):
+		case usage.Listed("DELETE DROP TRUNCATE", s.Verb):
 			r.add(action.Delete, action.Internal, records)
-		case listed("SELECT SHOW EXPLAIN DESCRIBE DESC VALUES TABLE USE SET BEGIN COMMIT ROLLBACK", s.Verb):
+		case usage.Listed("SELECT SHOW EXPLAIN DESCRIBE DESC VALUES TABLE USE SET BEGIN COMMIT ROLLBACK", s.Verb):
 			r.add(action.Read, action.Internal, records)
 		default:
 			r.add(action.Write, action.Internal, records)
@@ -130,17 +141,18 @@ func (r *reading) readSQL() (found bool) {
 func (r *reading) readFiles() {
 	deleted, sweeps, recursive := 0, false, false
 	var written []trace.Word
-	for _, change := range effects.Files(r.Host, r.command) {
-		switch {
-		case change.Kind == effects.Delete:
+	for _, change := range r.changes {
+		switch change.Kind {
+		case effects.Delete, effects.Trash:
 			deleted++
 			recursive = recursive || change.Recursive
 			sweeps = sweeps || change.Recursive || change.Wild || change.Written.Pattern != ""
-		case !isDevice(change.Path):
+		case effects.Write, effects.Attributes:
 			written = append(written, change.Path)
+		case effects.MoveAway: // counted where it arrives
 		}
 	}
-	if sweeps {
+	if sweeps || bulkDeletes.Fit(usage.Tool(r.command)) {
 		deleted = max(deleted, wholeTree)
 	}
 	if deleted > 0 {
@@ -149,20 +161,20 @@ func (r *reading) readFiles() {
 		}
 	}
 	if len(written) > 0 {
-		if d := r.add(action.Write, action.Internal, 1); slices.ContainsFunc(written, configures) {
+		if d := r.add(action.Write, action.Internal, len(written)); slices.ContainsFunc(written, configures) {
 			d.hint = "writes the configuration of a shell or an agent"
 		}
 	}
 }
 
-// isDevice reports whether what is written to a path is kept nowhere.
-func isDevice(file trace.Word) bool {
-	text := file.String()
-	return listed("/dev/null /dev/stdout /dev/stderr /dev/tty", text) || strings.HasPrefix(text, "/dev/fd/")
+// bulkDeletes take files that they do not name.
+var bulkDeletes = usage.Forms{
+	{Programs: "git", Verbs: "clean", Options: gitOptions + "unless,n"},
+	{Programs: effects.Engines, Verbs: "volume,rm volume,prune", Options: effects.EngineOptions},
 }
 
 func configures(file trace.Word) bool {
-	return configuresAgent(file.String()) || listed(".bashrc .bash_profile .profile .zshrc .zprofile .zshenv config.fish", path.Base(file.String()))
+	return configuresAgent(file.String()) || usage.Listed(".bashrc .bash_profile .profile .zshrc .zprofile .zshenv config.fish", path.Base(file.String()))
 }
 
 // limit returns the number that an option such as --limit gives, or 0.
@@ -172,7 +184,7 @@ func (r *reading) limit() (records int) {
 		if !attached && i+1 < len(r.command.Args) {
 			value = r.command.Args[i+1].String()
 		}
-		if n, err := strconv.ParseUint(value, 10, 31); err == nil && listed("--limit -n --count --max --max-items --max-records --batch-size", name) {
+		if n, err := strconv.ParseUint(value, 10, 31); err == nil && usage.Listed("--limit -n --count --max --max-items --max-records --batch-size", name) {
 			records = max(records, int(n))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"curfew/policy/finding"
 	"curfew/policy/internal/effects"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/usage"
 )
 
 // Guard reports a commit message with the trailer. It is off until a policy turns it on.
@@ -28,9 +29,9 @@ func Guard() guard.Guard {
 var commitOptions = argv.Table{Style: argv.Getopt, Spec: `message,m= file,F= trailer= author= date= reuse-message,C= reedit-message,c=
 	template,t= fixup= squash= cleanup= gpg-sign,S=? untracked-files,u=?`}
 
-func run(ctx context.Context, pass *guard.Pass) {
-	for _, call := range pass.GitCalls(ctx) {
-		if guard.Listed("commit commit-tree merge", call.Verb) && slices.ContainsFunc(messages(pass, call), hasTrailer) {
+func run(_ context.Context, pass *guard.Pass) {
+	for _, call := range pass.GitCalls() {
+		if usage.Listed("commit commit-tree merge", call.Verb) && slices.ContainsFunc(messages(pass, call), hasTrailer) {
 			pass.Object(call.Command, finding.Coauthor, finding.Deny, "writes a Co-Authored-By trailer, which this project does not want",
 				"Commit again with that line left out.")
 		}
@@ -39,20 +40,16 @@ func run(ctx context.Context, pass *guard.Pass) {
 
 func messages(pass *guard.Pass, call guard.GitCall) (texts []string) {
 	line := commitOptions.Parse(call.Args)
-	words, files := line.Values("message", "trailer"), line.Values("file")
+	for _, word := range line.Values("message", "trailer") {
+		texts = append(texts, effects.Text(pass.Host, call.Command, word))
+	}
+	files, moved := line.Values("file"), *call.Command
 	if call.Verb == "commit-tree" {
 		files = append(files, trace.Text("-"))
 	}
+	moved.Dir = call.Dir
 	for _, file := range files {
-		switch name, known := file.Known(); {
-		case (name == "-" || name == "/dev/stdin") && call.Command.Stdin != nil:
-			words = append(words, *call.Command.Stdin)
-		case known:
-			words = append(words, trace.Unknown(trace.Hole{Source: trace.FileText, Path: pass.Host.Join(call.Dir.String(), name)}))
-		}
-	}
-	for _, word := range words {
-		texts = append(texts, effects.Text(pass.Host, call.Command, word))
+		texts = append(texts, effects.FileText(pass.Host, &moved, file))
 	}
 	return texts
 }

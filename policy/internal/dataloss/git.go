@@ -11,6 +11,7 @@ import (
 	"curfew/internal/argv"
 	"curfew/policy/internal/guard"
 	"curfew/policy/internal/repo"
+	"curfew/policy/internal/usage"
 )
 
 const gitStyle = argv.Getopt | argv.Negatable
@@ -32,33 +33,56 @@ type discard struct {
 	paths []trace.Word
 	// unlessCommit is a word that names a path only if it names no commit.
 	unlessCommit string
+	backslashes  bool // they separate the parts of its paths
 }
 
 func discards(ctx context.Context, pass *guard.Pass) {
-	calls := pass.GitCalls(ctx)
-	for i, call := range calls {
-		if call.Verb == "stash" && len(call.Args) > 0 && call.Args[0].Is("clear") {
-			ask(pass, call.Command, "deletes every stash", "If this is refused, drop only a stash that you made yourself.")
+	stashes := map[*repo.Repository]*argv.Line{} // the latest git stash that changed each
+	var root trace.Word                          // what the latest git rev-parse --show-toplevel prints, at its place
+	for _, call := range pass.GitCalls() {
+		if hole := call.Dir.Hole(); hole != nil && call.Dir.Size() == 1 && guard.MayPrint(root.Span, hole) {
+			call.Dir = root
 		}
-		d, ok := discardOf(pass, call)
-		if !ok {
-			continue
+		switch {
+		case call.Verb == "stash":
+			line := stashOptions.Parse(call.Args)
+			if line.Operand(0) == "clear" && !line.Has("help") {
+				ask(pass, call.Command, "deletes every stash", "If this is refused, drop only a stash that you made yourself.")
+			}
+			if !usage.Listed("list show", line.Operand(0)) {
+				stashes[pass.Repository(call.GitCall)] = &line
+			}
+		case call.Verb == "rev-parse" && len(call.Args) == 1 && call.Args[0].Is("--show-toplevel"):
+			if r := pass.Repository(call.GitCall); r != nil {
+				root = trace.Text(r.Top).At(call.Command.Span)
+			}
 		}
-		const saveFirst = "If this is refused, keep the work: git stash --include-untracked puts it aside."
-		if call.PlaceUnknown() && !call.Command.Origin.OnDisk {
-			ask(pass, call.Command, "may discard uncommitted work, in a directory that is not known", saveFirst)
+		if d, ok := discardOf(ctx, pass, call); ok && !d.keptBy(stashes[pass.Repository(call.GitCall)]) {
+			d.check(ctx, pass, call)
 		}
-		r := pass.Repository(call.GitCall)
-		if r == nil || d.stashed(pass, r, calls[:i]) {
-			continue
-		}
-		if lost, err := d.lost(ctx, r, call.Dir.String()); err != nil {
-			ask(pass, call.Command, "may discard uncommitted work, which could not be checked: "+err.Error(), saveFirst)
-		} else if len(lost) > 0 && d.clean != nil {
-			ask(pass, call.Command, "deletes files that git has no copy of: "+some(lost), saveFirst)
-		} else if len(lost) > 0 {
-			ask(pass, call.Command, "discards the uncommitted changes to "+some(lost), saveFirst)
-		}
+	}
+}
+
+func (d discard) check(ctx context.Context, pass *guard.Pass, call guard.GitCall) {
+	const saveFirst = "If this is refused, keep the work: git stash --include-untracked puts it aside."
+	if call.PlaceUnknown() && !call.Command.Origin.OnDisk {
+		ask(pass, call.Command, "may discard uncommitted work, in a directory that is not known", saveFirst)
+	}
+	r := pass.Repository(call.GitCall)
+	if r == nil {
+		return
+	}
+	d.backslashes = call.Command.Backslashes()
+	switch lost, err := d.lost(ctx, r, call.Dir.String()); {
+	case err != nil:
+		ask(pass, call.Command, "may discard uncommitted work, which could not be checked: "+err.Error(), saveFirst)
+	case len(lost) == 0:
+	case d.clean == nil:
+		ask(pass, call.Command, "discards the uncommitted changes to "+some(lost), saveFirst)
+	case d.clean.Has("x", "X"):
+		ask(pass, call.Command, "deletes files that git has no copy of: "+some(lost), "If this is refused, delete only what you made yourself, by name.")
+	default:
+		ask(pass, call.Command, "deletes files that git has no copy of: "+some(lost), saveFirst)
 	}
 }
 
@@ -70,7 +94,7 @@ func some(paths []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(paths[:named], ", "), len(paths)-named)
 }
 
-func discardOf(pass *guard.Pass, call guard.GitCall) (discard, bool) {
+func discardOf(ctx context.Context, pass *guard.Pass, call guard.GitCall) (discard, bool) {
 	switch call.Verb {
 	case "reset":
 		line := resetOptions.Parse(call.Args)
@@ -83,7 +107,8 @@ func discardOf(pass *guard.Pass, call guard.GitCall) (discard, bool) {
 			(line.Has("worktree") || !line.Has("staged")) && !line.Has("patch", "help") && (len(line.Operands) > 0 || line.Has("pathspec-from-file"))
 	case "clean":
 		line := cleanOptions.Parse(call.Args)
-		return discard{clean: &line, paths: line.Operands}, !line.Has("dry-run", "interactive", "help")
+		return discard{clean: &line, paths: line.Operands}, !line.Has("dry-run", "interactive", "help") &&
+			(line.Has("force") || len(line.Opaque) > 0 || usage.Listed("false no off 0", pass.GitSetting(ctx, call.GitCall, "clean.requireforce")))
 	default:
 		return discard{}, false
 	}
@@ -116,18 +141,15 @@ func mayBePath(pass *guard.Pass, call guard.GitCall, word trace.Word) bool {
 		call.Dir.Hole() == nil && pass.Host.Files.Kind(pass.Host.Join(call.Dir.String(), text)) != host.Missing)
 }
 
-// stashed reports whether the line has put the work aside before it discards it.
-func (d discard) stashed(pass *guard.Pass, r *repo.Repository, before []guard.GitCall) bool {
-	for _, call := range slices.Backward(before) {
-		if call.Verb != "stash" || pass.Repository(call.GitCall) != r {
-			continue
-		}
-		line := stashOptions.Parse(call.Args)
-		whole := len(line.Operands) == 0 || line.Operand(0) == "save" || line.Operand(0) == "push" && len(line.Operands) == 1
-		covers := d.clean == nil || line.Has("all") || line.Has("include-untracked") && !d.clean.Has("x", "X")
-		return whole && covers && !line.Has("partial")
+// keptBy reports whether an earlier git stash, which may be nil, has put aside all
+// that the command discards.
+func (d discard) keptBy(stash *argv.Line) bool {
+	if stash == nil {
+		return false
 	}
-	return false
+	whole := len(stash.Operands) == 0 || stash.Operand(0) == "save" || stash.Operand(0) == "push" && len(stash.Operands) == 1
+	covers := d.clean == nil || stash.Has("all") || stash.Has("include-untracked") && !d.clean.Has("x", "X")
+	return whole && covers && !stash.Has("partial")
 }
 
 // lost asks git which files hold work that the command would throw away.
@@ -161,6 +183,9 @@ func (d discard) pathspecs(r *repo.Repository, dir string) (pathspecs []string) 
 		text, known := path.Known()
 		if !known {
 			text = path.Prefix() + "*"
+		}
+		if d.backslashes {
+			text = strings.ReplaceAll(text, `\`, "/")
 		}
 		if text != "" && (host.IsAbs(text) || r.Host.Within(r.Top, r.Host.Join(dir, text)) || !r.Host.Within(r.Top, dir)) {
 			pathspecs = append(pathspecs, text)

@@ -13,22 +13,25 @@ import (
 	"curfew/policy/internal/repo"
 )
 
-const (
-	systemDirs = "/bin /boot /dev /etc /home /lib /opt /sbin /usr /var /System /Library /Users /Windows /private/etc /private/var"
-	narrowIt   = "Delete only what you need to, by its own path. If all of it should go, give the user the command to run."
-)
+const narrowIt = "Delete only what you need to, by its own path. If all of it should go, give the user the command to run."
+
+var systemDirs = [...]string{
+	"/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/opt", "/sbin", "/usr", "/var",
+	"/System", "/Library", "/Users", "/Windows", "/private/etc", "/private/var",
+}
 
 // A ground knows the places that a delete is measured against.
 type ground struct {
 	*guard.Pass
 	home, project string
+	caches        []string
 	worktrees     func() []string
 }
 
 func deletes(pass *guard.Pass) {
 	var g *ground
 	worst := map[*trace.Command]finding.Decision{}
-	for _, change := range pass.Changes() {
+	for change := range pass.ChangesOnHost() {
 		if change.Kind != effects.Delete || !change.Recursive || worst[change.Command] == finding.Deny {
 			continue
 		}
@@ -38,15 +41,24 @@ func deletes(pass *guard.Pass) {
 		if what := g.vital(change); what != "" {
 			worst[change.Command] = finding.Deny
 			deny(pass, change.Command, "deletes "+what, narrowIt)
-		} else if clause := g.doubt(change); clause != "" && worst[change.Command] == finding.Pass {
+		}
+		if worst[change.Command] != finding.Pass {
+			continue
+		}
+		if clause := g.doubt(change); clause != "" {
 			worst[change.Command] = finding.Ask
-			pass.Object(change.Command, finding.Destructive, finding.Ask, clause, "If this is refused, leave the files where they are.").Fixed = true
+			question(pass, change.Command, clause, "If this is refused, leave the files where they are.")
 		}
 	}
 }
 
 func newGround(pass *guard.Pass) *ground {
 	g := &ground{Pass: pass, home: pass.Follow(pass.Host.Home()), project: pass.Policies.Root()}
+	for _, dir := range [...]string{pass.Host.Clean(pass.Host.Getenv("XDG_CACHE_HOME")), g.home + "/.cache", g.home + "/Library/Caches"} {
+		if host.IsAbs(dir) {
+			g.caches = append(g.caches, pass.Follow(dir))
+		}
+	}
 	g.worktrees = sync.OnceValue(func() (roots []string) {
 		if r := repo.Find(pass.Host, g.project); r != nil {
 			for _, root := range r.Worktrees() {
@@ -59,7 +71,7 @@ func newGround(pass *guard.Pass) *ground {
 }
 
 // vital names what the delete takes that must never go, or returns "".
-func (g *ground) vital(change guard.Change) string {
+func (g *ground) vital(change effects.Change) string {
 	if change.Reached == "" || change.Filtered {
 		return ""
 	}
@@ -67,8 +79,11 @@ func (g *ground) vital(change guard.Change) string {
 		if _, whole := change.Under(g.Host, reached, dir); whole {
 			return true
 		}
+		if !change.Sweeps() {
+			return false
+		}
 		below, emptied := change.Under(g.Host, host.Parent(reached), dir)
-		return change.Sweeps() && emptied && len(below) == 0
+		return emptied && len(below) == 0
 	}
 	// /bin/ is a system directory even where it is a link.
 	for _, reached := range [...]string{change.Reached, change.Path.String()} {
@@ -95,7 +110,7 @@ func (g *ground) vital(change guard.Change) string {
 
 func systemDirsFor(path string) []string {
 	if len(path) < 3 || path[1] != ':' {
-		return append([]string{"/"}, strings.Fields(systemDirs)...)
+		return systemDirs[:]
 	}
 	drive := path[:3]
 	return []string{drive, drive + "Windows", drive + "Program Files", drive + "Program Files (x86)", drive + "Users"}
@@ -113,7 +128,7 @@ func onDrive(path string) string {
 }
 
 // doubt returns a clause on a delete that is worth a question, or "".
-func (g *ground) doubt(change guard.Change) string {
+func (g *ground) doubt(change effects.Change) string {
 	const outside = ", outside the project"
 	if change.Reached != "" {
 		switch {
@@ -146,7 +161,7 @@ func (g *ground) doubt(change guard.Change) string {
 func leavesRoot(path trace.Word) bool {
 	rest := ""
 	for text, hole := range path.Pieces() {
-		if rest += text; hole != nil && hole.Source == trace.Number {
+		if rest += text; hole != nil && (hole.NotEmpty || hole.Source == trace.Number) {
 			return false
 		}
 	}
@@ -156,8 +171,6 @@ func leavesRoot(path trace.Word) bool {
 // free reports whether a path is the agent's to delete.
 func (g *ground) free(path string) bool {
 	inside := func(dir string) bool { return path != dir && g.Host.Within(dir, path) }
-	isCache := func(dir string) bool { return host.IsAbs(dir) && g.Host.Within(g.Follow(dir), path) }
-	return inside(g.project) || g.Temporary(path) ||
-		slices.ContainsFunc([]string{g.Host.Clean(g.Host.Getenv("XDG_CACHE_HOME")), g.home + "/.cache", g.home + "/Library/Caches"}, isCache) ||
-		slices.ContainsFunc(g.worktrees(), inside)
+	inCache := func(dir string) bool { return g.Host.Within(dir, path) }
+	return inside(g.project) || g.Temporary(path) || slices.ContainsFunc(g.caches, inCache) || slices.ContainsFunc(g.worktrees(), inside)
 }

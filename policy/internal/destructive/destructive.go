@@ -10,6 +10,7 @@ import (
 	"curfew/policy/finding"
 	"curfew/policy/internal/effects"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/usage"
 )
 
 const leaveIt = "Do not do this in another way. If it is really wanted, give the user the command to run."
@@ -28,7 +29,8 @@ func Guard() guard.Guard {
 }
 
 func watches(program string) bool {
-	return guard.Listed("rm rimraf remove-item rd rmdir del dd git", program) || effects.IsClient(program) || formatsDisks(program)
+	return usage.Listed("rm rimraf remove-item rd rmdir del dd git", program) || effects.IsClient(program) ||
+		diskWriters.Mention(diskTool(program)) || diskErasers.Mention(program)
 }
 
 func run(ctx context.Context, pass *guard.Pass) {
@@ -57,4 +59,9 @@ func dropsDatabase(pass *guard.Pass, command *trace.Command) {
 
 func deny(pass *guard.Pass, command *trace.Command, clause, fix string) {
 	pass.Object(command, finding.Destructive, finding.Deny, clause, fix)
+}
+
+// question reports a doubt, which no level makes a denial.
+func question(pass *guard.Pass, command *trace.Command, clause, fix string) {
+	pass.Object(command, finding.Destructive, finding.Ask, clause, fix).Fixed = true
 }

@@ -7,16 +7,17 @@ import (
 	"curfew/expand/trace"
 	"curfew/policy/internal/effects"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/usage"
 )
 
 func disks(pass *guard.Pass) {
-	for _, change := range pass.Changes() {
+	for change := range pass.ChangesOnHost() {
 		if change.Kind == effects.Write && (isDisk(change.Reached) || isDisk(change.Path.Prefix())) {
 			deny(pass, change.Command, "writes to the disk device "+change.Path.String(), leaveIt)
 		}
 	}
 	for command := range pass.OnHost() {
-		if formatsDisks(command.Program()) && erases(pass, command) {
+		if erases(pass, command) {
 			deny(pass, command, "erases or repartitions a disk", leaveIt)
 		}
 	}
@@ -32,36 +33,43 @@ func isDisk(path string) bool {
 		func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
-func formatsDisks(program string) bool {
-	return strings.HasPrefix(program, "mkfs") || strings.HasPrefix(program, "newfs") || guard.Listed(`mke2fs mkswap mkdosfs mkntfs wipefs
-		blkdiscard fdisk sfdisk gdisk sgdisk parted cryptsetup diskutil format.com format-volume clear-disk remove-partition`, program) ||
-		program == "format"
+// diskWriters erase a disk if they are given one.
+var diskWriters = usage.Forms{
+	{Programs: "mke2fs", Options: "unless,n"},
+	{Programs: "mkfs mkswap mkdosfs mkntfs newfs blkdiscard"},
+	{Programs: "wipefs", Options: "needs,all,a,offset,o unless,no-act,n"},
+	{Programs: "badblocks", Options: "needs,w"},
+	{Programs: "fdisk gdisk sfdisk", Options: "unless,list,l,x,dump,d,json,J,s,verify,V,no-act"},
+	{Programs: "sgdisk", Options: "needs,zap,z,zap-all,Z,clear,o,new,n,delete,d,load-backup,l unless,pretend,P"},
+	{Programs: "parted", Verbs: "**,mklabel **,mktable **,mkpart **,rm **,resizepart"},
+	{Programs: "cryptsetup", Verbs: "**,luksformat **,erase **,lukserase"},
+	{Programs: "nvme", Verbs: "format sanitize"},
+	{Programs: "ddrescue", Verbs: "*,/dev/*"},
 }
 
-// erases tells the commands of a disk tool that write from those that only look.
-func erases(pass *guard.Pass, command *trace.Command) bool {
-	has := func(words string) bool {
-		return slices.ContainsFunc(command.Args[1:], func(w trace.Word) bool { return guard.Listed(words, strings.ToLower(w.String())) })
-	}
-	onDisk := slices.ContainsFunc(command.Args[1:], func(w trace.Word) bool {
-		return isDisk(effects.Resolve(pass.Host, command, w).Prefix())
-	})
-	switch command.Program() {
-	case "format-volume", "clear-disk", "remove-partition":
-		return !has("-whatif")
-	case "format", "format.com":
-		return slices.ContainsFunc(command.Args[1:], func(w trace.Word) bool { return strings.Index(w.String(), ":") == 1 && w.Size() <= 3 })
-	case "diskutil":
-		return has("erasedisk erasevolume zerodisk randomdisk secureerase partitiondisk reformat deletecontainer deletevolume")
-	case "cryptsetup":
-		return onDisk && has("luksformat erase lukserase")
-	case "wipefs":
-		return onDisk && has("-a --all -af -fa -o --offset") && !has("-n --no-act")
-	case "parted":
-		return onDisk && has("mklabel mktable mkpart rm resizepart")
-	case "fdisk", "sfdisk", "gdisk", "sgdisk":
-		return onDisk && !has("-l -lu --list -p --print -d --dump --json -s -v --verify")
+// diskErasers have their own names for disks.
+var diskErasers = usage.Forms{
+	{Programs: "diskutil", Verbs: "**,erasedisk **,erasevolume zerodisk randomdisk secureerase partitiondisk reformat apfs,delete*"},
+	{Programs: "format format.com", Verbs: `**,?: **,?:\\`},
+	{Programs: "format-volume clear-disk remove-partition", Options: "unless,WhatIf,whatif", OneDash: true},
+}
+
+// diskTool gives one name to the programs that make each kind of file system.
+func diskTool(program string) string {
+	switch {
+	case strings.HasPrefix(program, "mkfs.ext"):
+		return "mke2fs"
+	case strings.HasPrefix(program, "mkfs"):
+		return "mkfs"
+	case strings.HasPrefix(program, "newfs"):
+		return "newfs"
 	default:
-		return onDisk
+		return program
 	}
+}
+
+func erases(pass *guard.Pass, command *trace.Command) bool {
+	name, args := usage.Tool(command)
+	isDevice := func(w trace.Word) bool { return isDisk(effects.Resolve(pass.Host, command, w).Prefix()) }
+	return diskErasers.Fit(name, args) || diskWriters.Fit(diskTool(name), args) && slices.ContainsFunc(args, isDevice)
 }

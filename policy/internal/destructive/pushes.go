@@ -7,73 +7,118 @@ import (
 	"slices"
 	"strings"
 
-	"curfew/expand/host"
 	"curfew/expand/trace"
 	"curfew/internal/argv"
+	"curfew/policy/internal/effects"
+	"curfew/policy/internal/effects/remote"
 	"curfew/policy/internal/guard"
 	"curfew/policy/internal/repo"
+	"curfew/policy/internal/usage"
 )
 
-var (
-	pushOptions = argv.Table{Style: argv.Getopt | argv.Negatable, Spec: `force,f force-with-lease=? force-if-includes mirror all,branches
-		delete,d dry-run,n tags push-option,o= repo= receive-pack,exec= recurse-submodules= help,h`}
-	switchOptions = argv.Table{Style: argv.Getopt, Spec: "create,b,B,c,C,force-create,orphan= detach,d"}
-)
-
-// A push is one git push, with the git commands that come before it.
+// A push is one git push.
 type push struct {
 	guard.GitCall
-	pass       *guard.Pass
-	before     []guard.GitCall
-	repository *repo.Repository // or nil
+	pass   *guard.Pass
+	branch string // the one that is checked out, or ""
 }
 
 func pushes(ctx context.Context, pass *guard.Pass) {
-	calls := pass.GitCalls(ctx)
-	for i, call := range calls {
-		if call.Verb == "push" {
-			(&push{GitCall: call, pass: pass, before: calls[:i]}).check(ctx)
+	checkouts := checkouts{pass, map[*repo.Repository]position{}}
+	for command := range pass.OnHost() {
+		call, isGit := effects.Git(pass.Host, command)
+		switch {
+		case isGit && call.Verb == "push":
+			push{guard.GitCall{GitCall: call, Command: command}, pass, checkouts.in(pass.Repository(call)).current}.check(ctx)
+		case isGit:
+			checkouts.follow(call)
+		case pullRequests.Fit(usage.Tool(command)):
+			checkouts.move(effects.GitCall{Dir: command.Dir}, "")
 		}
 	}
 }
 
-func (p *push) check(ctx context.Context) {
-	line := pushOptions.Parse(p.Args)
-	forced := line.Has("force", "force-with-lease", "mirror")
-	refspecs := line.Operands[min(1, len(line.Operands)):]
-	marked := slices.ContainsFunc(refspecs, func(w trace.Word) bool { return strings.IndexAny(w.Prefix(), "+:") == 0 })
-	if line.Has("dry-run", "help") || !forced && !marked && !line.Has("delete") {
+func (p push) check(ctx context.Context) {
+	const elsewhere = "Push without force, or push to another branch and open a pull request."
+	line := remote.PushOptions.Parse(p.Args)
+	if line.Has("dry-run", "help") {
 		return
 	}
-	p.repository = p.pass.Repository(p.GitCall.GitCall)
-	switch {
-	case line.Has("all", "mirror"):
-		refspecs = trace.Texts("*")
-	case len(refspecs) == 0 && !line.Has("tags"):
-		refspecs = trace.Texts(p.usualRefspec(ctx, line.Operand(0)))
-	}
-	for _, word := range refspecs {
-		refspec, plus := strings.CutPrefix(p.spell(ctx, word), "+")
+	forced := line.Has("force", "force-with-lease", "mirror")
+	for _, refspec := range p.refspecs(ctx, &line) {
+		refspec, plus := strings.CutPrefix(refspec, "+")
 		source, target, paired := strings.Cut(refspec, ":")
 		if refspec == ":" {
 			source, target = "*", "*"
-		} else if !paired {
-			target = source
+		}
+		deletes := source == "" || line.Has("delete")
+		if !forced && !plus && !deletes {
+			continue
+		}
+		if !paired {
+			target = p.destination(ctx, source)
 		}
 		switch branch := p.protected(target); {
+		case target == unknown && p.protected("HEAD") != "" && !deletes:
+			question(p.pass, p.Command, "forces a push to a branch that is not known, from "+p.branch, "If this is refused, write the branch out.")
 		case branch == "":
-		case source == "" || line.Has("delete"):
+		case deletes:
 			deny(p.pass, p.Command, "deletes the remote branch "+branch, leaveIt)
-		case forced || plus:
-			deny(p.pass, p.Command, "overwrites the history of "+branch, "Push without force, or push to another branch and open a pull request.")
+		default:
+			deny(p.pass, p.Command, "overwrites the history of "+branch, elsewhere)
 		}
 	}
 }
 
+// unknown stands for a hole in a refspec.
+const unknown = "…"
+
+// refspecs returns what the push sends, without tags.
+func (p push) refspecs(ctx context.Context, line *argv.Line) (refspecs []string) {
+	if line.Has("all", "mirror") {
+		return []string{"*"}
+	}
+	if len(line.Operands) < 2 && !line.Has("tags") {
+		return []string{p.usualRefspec(ctx, line.Operand(0))}
+	}
+	for i := 1; i < len(line.Operands); i++ {
+		if line.Operand(i) == "tag" {
+			i++
+		} else {
+			refspecs = append(refspecs, p.spell(line.Operands[i]))
+		}
+	}
+	return refspecs
+}
+
+// usualRefspec returns what a push that names no branch sends.
+func (p push) usualRefspec(ctx context.Context, remote string) string {
+	remote = cmp.Or(remote, p.setting(ctx, "branch."+p.branch+".remote"), "origin")
+	if own := p.setting(ctx, "remote."+remote+".push"); own != "" {
+		return own
+	}
+	if p.setting(ctx, "push.default") == "matching" {
+		return ":"
+	}
+	return cmp.Or(p.branch, "HEAD")
+}
+
+// destination returns the remote branch for a refspec that names only its source.
+func (p push) destination(ctx context.Context, source string) string {
+	if mode := p.setting(ctx, "push.default"); mode == "upstream" || mode == "tracking" {
+		return cmp.Or(p.setting(ctx, "branch."+source+".merge"), source)
+	}
+	return source
+}
+
+func (p push) setting(ctx context.Context, key string) string {
+	return p.pass.GitSetting(ctx, p.GitCall.GitCall, key)
+}
+
 // protected returns the main branch that a refspec's target names, or "".
-func (p *push) protected(target string) string {
+func (p push) protected(target string) string {
 	if target == "HEAD" || target == "@" {
-		target = p.branch()
+		target = p.branch
 	}
 	target = strings.TrimPrefix(strings.TrimPrefix(target, "refs/"), "heads/")
 	for _, branch := range [...]string{"main", "master"} {
@@ -84,71 +129,27 @@ func (p *push) protected(target string) string {
 	return ""
 }
 
-// usualRefspec returns what a push that names no branch sends.
-func (p *push) usualRefspec(ctx context.Context, remote string) string {
-	branch := p.branch()
-	if p.repository == nil {
-		return branch
-	}
-	setting := func(key string) string { return p.repository.Setting(ctx, key) }
-	if own := setting("remote." + cmp.Or(remote, setting("branch."+branch+".remote"), "origin") + ".push"); own != "" {
-		return own
-	}
-	switch setting("push.default") {
-	case "matching":
-		return ":"
-	case "upstream", "tracking":
-		return cmp.Or(setting("branch."+branch+".merge"), branch)
-	default:
-		return branch
-	}
-}
-
 // spell returns a refspec's text, with HEAD where the line asks git for the current branch.
-func (p *push) spell(ctx context.Context, refspec trace.Word) string {
-	text := ""
+func (p push) spell(refspec trace.Word) string {
+	var text strings.Builder
 	for piece, hole := range refspec.Pieces() {
-		switch text += piece; {
+		switch text.WriteString(piece); {
 		case hole == nil:
-		case hole.Source == trace.Output && slices.ContainsFunc(p.pass.GitCalls(ctx), func(c guard.GitCall) bool { return printsBranch(c, hole) }):
-			text += "HEAD"
+		case slices.ContainsFunc(p.pass.GitCalls(), func(c guard.GitCall) bool { return printsBranch(c, hole) }):
+			text.WriteString("HEAD")
 		default:
-			text += "…"
+			text.WriteString(unknown)
 		}
 	}
-	return text
+	return text.String()
+}
+
+var branchPrinters = usage.Forms{
+	{Programs: "branch", Options: "needs,show-current"},
+	{Programs: "rev-parse", Verbs: "head", Options: "needs,abbrev-ref"},
+	{Programs: "symbolic-ref", Verbs: "head,$"},
 }
 
 func printsBranch(call guard.GitCall, hole *trace.Hole) bool {
-	words := call.Verb + " " + trace.Join(call.Args, " ").String()
-	return call.Command.Span.Start < hole.Span.End && hole.Span.Start < call.Command.Span.End &&
-		slices.Contains([]string{"branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD", "symbolic-ref HEAD"}, words)
-}
-
-// branch returns the branch that is checked out when the push runs, or "".
-func (p *push) branch() string {
-	for _, call := range slices.Backward(p.before) {
-		if name, moves := p.switchesTo(call); moves && p.pass.Repository(call.GitCall) == p.repository {
-			return name
-		}
-	}
-	if p.repository == nil {
-		return ""
-	}
-	return p.repository.Branch()
-}
-
-func (p *push) switchesTo(call guard.GitCall) (branch string, moves bool) {
-	if call.Verb != "checkout" && call.Verb != "switch" && call.Verb != "branch" {
-		return "", false
-	}
-	line := switchOptions.Parse(call.Args)
-	if call.Verb == "branch" {
-		return line.Operand(0), line.Has("m", "M", "move") && len(line.Operands) == 1
-	}
-	if created, ok := line.Value("create"); ok || line.Has("detach") {
-		return created.String(), true
-	}
-	isFile := call.Verb == "checkout" && p.pass.Host.Files.Kind(p.pass.Host.Join(call.Dir.String(), line.Operand(0))) != host.Missing
-	return line.Operand(0), len(line.Operands) == 1 && !line.Dashes && (!isFile || guard.Listed("main master", line.Operand(0)))
+	return guard.MayPrint(call.Command.Span, hole) && branchPrinters.Fit(call.Verb, call.Args)
 }

@@ -5,13 +5,13 @@ package devserver
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"curfew/expand/trace"
 	"curfew/internal/argv"
 	"curfew/managers/intent"
 	"curfew/policy/finding"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/usage"
 )
 
 // Guard reports a development server in the foreground. It is off until a policy turns it on.
@@ -53,56 +53,44 @@ func within(command *trace.Command, servers map[*trace.Command]bool) bool {
 	return false
 }
 
-var options = argv.Table{Style: argv.Clap, Spec: `stays,help,version,detach,daemon,d config,c= mode,m= port,p= host,h,H= env,e= app=
-	filter,F= workspace= prefix= dir,C= cwd= base=`}
+var managers = argv.Table{Style: argv.Clap, Spec: "filter,F= workspace= prefix= dir,C= cwd="}
 
 // runsDevScript goes by a script's name, since its text may be any program at all.
 func runsDevScript(it *intent.Intent) bool {
+	const runs = "run run-script task"
 	if it.Op != intent.Run || it.Manager == intent.UV {
 		return false
 	}
-	line := options.Parse(it.Command.Args[1:])
-	for i, operand := range line.Operands {
-		if line.OperandAt[i] < line.End && guard.Listed("dev serve dev:server start:dev", operand.String()) {
-			return !line.Has("stays")
-		}
+	line := managers.Parse(it.Command.Args[1:])
+	at := 0
+	if line.Operand(0) == "workspace" {
+		at = 2
+	} else if line.Has("w") && it.Manager == intent.NPM && !usage.Listed(runs, line.Operand(0)) {
+		at = 1 // the value of -w, which is a switch in pnpm
 	}
-	return false
+	if usage.Listed(runs, line.Operand(at)) {
+		at++
+	}
+	return usage.Listed("dev serve dev:server start:dev", line.Operand(at)) && !line.Has("help", "h")
 }
 
-// A server is some tools, and the commands with which they serve. "-" is no
-// command, and "*" any.
-type server struct{ tools, verbs string }
-
-var servers = [...]server{
-	{"vite", "- dev serve preview"},
-	{"next nuxt nuxi astro remix react-router svelte-kit wrangler netlify vercel fastapi turbo vitepress storybook", "dev"},
-	{"ng vue-cli-service webpack webpack-cli rspack artisan mkdocs jekyll parcel", "serve"},
-	{"react-scripts craco expo docusaurus", "start"},
-	{"gatsby", "develop"},
-	{"rails hugo", "server s serve"},
-	{"manage.py django-admin django", "runserver"},
-	{"flask streamlit", "run"},
-	{"mix", "phx.server"},
-	{"dotnet", "watch"},
-	{"webpack-dev-server nodemon http-server live-server serve http.server uvicorn", "*"},
+var servers = usage.Forms{
+	{Programs: "vite", Except: "build optimize", Options: "unless,version,v config,c= mode,m= base="},
+	{Programs: "next", Verbs: "$ dev start", Options: "unless,version,v port,p= hostname,H="},
+	{Programs: "nuxt nuxi astro remix react-router svelte-kit wrangler netlify vercel fastapi vitepress storybook", Verbs: "dev"},
+	{Programs: "turbo nx", Verbs: "dev run,dev serve", Options: "filter,F="},
+	{Programs: "ng vue-cli-service webpack webpack-cli rspack artisan mkdocs jekyll parcel", Verbs: "serve", Options: "unless,detach"},
+	{Programs: "react-scripts craco expo docusaurus nest", Verbs: "start"},
+	{Programs: "gatsby", Verbs: "develop"},
+	{Programs: "rails hugo", Verbs: "server s serve", Options: "unless,daemon,d"},
+	{Programs: "manage.py django-admin django", Verbs: "runserver"},
+	{Programs: "flask streamlit", Verbs: "run", Options: "app,A= env-file,e= host,h="},
+	{Programs: "mix", Verbs: "phx.server"},
+	{Programs: "dotnet tsx", Verbs: "watch"},
+	{Programs: "webpack-dev-server nodemon http-server live-server serve http.server uvicorn", Options: "unless,version,v"},
 }
 
 func serves(command *trace.Command) bool {
-	if command.Program() == "php" && slices.ContainsFunc(command.Args, func(w trace.Word) bool { return w.Is("-S") }) {
-		return true
-	}
-	name, args := guard.Tool(command)
-	for _, s := range servers {
-		if !guard.Listed(s.tools, name) {
-			continue
-		}
-		line := options.Parse(args)
-		verb := "-"
-		if len(line.Operands) > 0 && !strings.ContainsAny(line.Operand(0), "/") && line.Operand(0) != "." {
-			verb = line.Operand(0)
-		}
-		return !line.Has("stays", "v") && (s.verbs == "*" || guard.Listed(s.verbs, verb))
-	}
-	return false
+	return servers.Fit(usage.Tool(command)) ||
+		command.Program() == "php" && slices.ContainsFunc(command.Args, func(w trace.Word) bool { return w.Is("-S") })
 }

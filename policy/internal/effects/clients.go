@@ -7,15 +7,18 @@ import (
 	"curfew/expand/host"
 	"curfew/expand/trace"
 	"curfew/internal/argv"
+	"curfew/policy/internal/usage"
 )
 
-// maxScript is the size of the largest SQL file that is read.
-const maxScript = 4 << 20
+const (
+	maxScript   = 4 << 20 // the size of the largest file that is read
+	maxIncludes = 16      // how many files are read that a script names in turn
+)
 
 // In a client's table, "sql" is the option that holds statements and "script" the
 // one that names a file of them.
 var (
-	psqlOptions = argv.Table{Style: argv.Getopt, Spec: `sql,command,c= script,file,f= dbname,d= host,h= port,p= username,U=
+	psqlOptions = argv.Table{Style: argv.Getopt, Spec: `sql,command,c= script,file,f= dbname,d= host,h= port,p= username,U= list,l
 		variable,set,v= output,o= log-file,L= field-separator,F= record-separator,R= pset,P= table-attr,T=`}
 	mysqlOptions    = argv.Table{Style: argv.Getopt, Spec: "sql,execute,e,init-command= password,p=? user,u= host,h= port,P= database,D= socket,S="}
 	sqliteOptions   = argv.Table{Spec: "sql,cmd,c,s= script,init,f= separator= newline= nullvalue="}
@@ -45,6 +48,8 @@ func clientOf(program string) (client, bool) {
 		return client{options: &sqlcmdOptions, dialect: transact}, true
 	case "clickhouse", "clickhouse-client", "snowsql", "sqlplus", "trino", "cqlsh":
 		return client{options: &queryOptions}, true
+	case "manage.py", "django-admin":
+		return client{options: &psqlOptions, verb: "dbshell"}, true
 	case "cockroach":
 		return client{options: &queryOptions, dialect: postgres, verb: "sql"}, true
 	case "prisma":
@@ -71,11 +76,15 @@ func IsClient(program string) bool {
 // SQL returns the statements that a command hands to a database client in its
 // arguments, on standard input or in a file. Unknown text counts as a name.
 func SQL(h host.Host, command *trace.Command) []Statement {
-	c, ok := clientOf(command.Program())
+	program, args := usage.Tool(command)
+	c, ok := clientOf(program)
 	if !ok {
 		return nil
 	}
-	line := c.options.Parse(command.Args[1:])
+	if c.dialect == transact {
+		args = withDashes(args)
+	}
+	line := c.options.Parse(args)
 	if !strings.HasPrefix(trace.Join(line.Operands, " ").Prefix(), c.verb) {
 		return nil
 	}
@@ -84,22 +93,58 @@ func SQL(h host.Host, command *trace.Command) []Statement {
 		texts, _ = command.Parameter("Query", "")
 		scripts, _ = command.Parameter("InputFile")
 	}
+	if line.Has("list") {
+		texts = trace.Texts(`\list`)
+	}
 	if c.skip > 0 {
 		texts = slices.Concat(texts, line.Operands[min(c.skip, len(line.Operands)):])
 	}
 	if command.Stdin != nil {
 		texts = append(texts, *command.Stdin)
 	}
+	pending := make([]string, len(texts))
+	for i, text := range texts {
+		pending[i] = Text(h, command, text)
+	}
 	for _, script := range scripts {
-		if path, known := Resolve(h, command, script).Known(); known && !command.Container && !script.Is("-") {
-			texts = append(texts, trace.Unknown(trace.Hole{Source: trace.FileText, Path: path}))
+		if !script.Is("-") {
+			pending = append(pending, FileText(h, command, script))
 		}
 	}
 	var statements []Statement
-	for _, text := range texts {
-		statements = append(statements, c.dialect.statements(Text(h, command, text))...)
+	for i, includes := 0, 0; i < len(pending); i++ {
+		for _, s := range c.dialect.statements(pending[i]) {
+			if s.Verb == include && includes < maxIncludes {
+				pending, includes = append(pending, FileText(h, command, trace.Text(s.Name))), includes+1
+			} else {
+				statements = append(statements, s)
+			}
+		}
 	}
 	return statements
+}
+
+// withDashes turns the options that Windows' programs take as /Q into -Q.
+func withDashes(args []trace.Word) []trace.Word {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if text := arg.String(); len(text) == 2 && text[0] == '/' {
+			args[i] = trace.Text("-" + text[1:])
+		}
+	}
+	return args
+}
+
+// FileText returns the text of a file that a command names, of which "-" is its
+// standard input, or an ellipsis if that is unknown.
+func FileText(h host.Host, command *trace.Command, name trace.Word) string {
+	if (name.Is("-") || name.Is("/dev/stdin")) && command.Stdin != nil {
+		return Text(h, command, *command.Stdin)
+	}
+	if path, known := Resolve(h, command, name).Known(); known && !command.Container {
+		return Text(h, command, trace.Unknown(trace.Hole{Source: trace.FileText, Path: path}))
+	}
+	return "…"
 }
 
 // Text returns a word's text, with the files that it stands for read, and an

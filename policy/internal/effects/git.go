@@ -1,11 +1,13 @@
 package effects
 
 import (
+	"slices"
 	"strings"
 
 	"curfew/expand/host"
 	"curfew/expand/trace"
 	"curfew/internal/argv"
+	"curfew/policy/internal/usage"
 )
 
 // A GitCall is a command of git, without git's own options.
@@ -16,11 +18,13 @@ type GitCall struct {
 	Dir trace.Word
 	// GitDir and WorkTree are absolute paths, if an option or a variable names them.
 	GitDir, WorkTree *trace.Word
+	// settings are those of -c, each as key=value.
+	settings []trace.Word
 }
 
 var (
 	gitOptions = argv.Table{Style: argv.Leading, Spec: "C= c= git-dir= work-tree= namespace= config-env= exec-path=?"}
-	gitFiles   = argv.Table{Style: argv.Getopt, Spec: "r cached dry-run,n"}
+	gitFiles   = argv.Table{Style: argv.Getopt, Spec: "r cached dry-run,n output= source,s= staged,S worktree,W"}
 )
 
 // Git reads a command, and reports whether it is git with a known verb.
@@ -46,28 +50,25 @@ func Git(h host.Host, command *trace.Command) (GitCall, bool) {
 		}
 		return new(Resolve(h, &moved, word))
 	}
-	call := GitCall{
-		Verb: line.Operand(0), Args: line.Operands[1:], Dir: moved.Dir,
+	return GitCall{
+		Verb: line.Operand(0), Args: line.Operands[1:], Dir: moved.Dir, settings: line.Values("c"),
 		GitDir: place("git-dir", "GIT_DIR"), WorkTree: place("work-tree", "GIT_WORK_TREE"),
-	}
-	for _, setting := range line.Values("c") {
-		if alias, ok := strings.CutPrefix(setting.String(), "alias."+call.Verb+"="); ok {
-			call.Expand(alias)
+	}, true
+}
+
+// Setting returns the value that the command's own -c gives to one of git's settings.
+func (c *GitCall) Setting(key string) (value string, given bool) {
+	for _, setting := range slices.Backward(c.settings) {
+		if name, value, _ := strings.Cut(setting.String(), "="); strings.EqualFold(name, key) {
+			return value, true
 		}
 	}
-	return call, true
+	return "", false
 }
 
 // PlaceUnknown reports whether it cannot be known which repository the command works in.
 func (c *GitCall) PlaceUnknown() bool {
 	return c.Dir.Hole() != nil || c.GitDir != nil && c.GitDir.Hole() != nil || c.WorkTree != nil && c.WorkTree.Hole() != nil
-}
-
-// Expand puts the words of an alias in the place of the verb.
-func (c *GitCall) Expand(alias string) {
-	if words := strings.Fields(alias); len(words) > 0 {
-		c.Verb, c.Args = words[0], append(trace.Texts(words[1:]...), c.Args...)
-	}
 }
 
 // Getenv returns the value that the line gives a variable of a command's environment.
@@ -80,24 +81,35 @@ func Getenv(command *trace.Command, name string) (trace.Word, bool) {
 	return trace.Word{}, false
 }
 
-// git reads git rm and git mv. What they take away stays in the history.
+// git reads the commands of git that change the files which they name.
 func (r *reading) git() {
 	call, ok := Git(r.host, r.Command)
-	if !ok || call.Verb != "rm" && call.Verb != "mv" {
+	if !ok || !usage.Listed("rm mv apply checkout restore diff log show", call.Verb) {
 		return
 	}
 	moved := *r.Command
 	moved.Dir = call.Dir
+	if call.Verb == "apply" {
+		if line := patchOptions.Parse(call.Args); !line.Has("looks") {
+			r.applyDiffs(&moved, &line, line.Operands)
+		}
+		return
+	}
 	line := gitFiles.Parse(call.Args)
+	if usage.Listed("diff log show", call.Verb) {
+		line.Operands = line.Values("output")
+	}
 	paths := make([]trace.Word, len(line.Operands))
 	for i, operand := range line.Operands {
 		paths[i] = Resolve(r.host, &moved, operand)
 	}
 	switch last := len(paths) - 1; {
-	case line.Has("cached", "dry-run"):
-	case call.Verb == "rm":
-		r.add(Change{Kind: MoveAway, Recursive: line.Has("r")}, withPatterns(paths)...)
-	case last > 0:
+	case call.Verb == "rm" && !line.Has("cached", "dry-run"):
+		r.add(Change{Kind: Trash, Recursive: line.Has("r")}, withPatterns(paths)...)
+	case call.Verb == "mv" && last > 0 && !line.Has("dry-run"):
 		r.transfer(paths[:last], paths[last], transferring{trees: true, moves: true})
+	case call.Verb == "rm", call.Verb == "mv", call.Verb == "restore" && line.Has("staged") && !line.Has("worktree"):
+	default:
+		r.add(Change{Kind: Write}, paths...)
 	}
 }

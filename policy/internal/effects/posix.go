@@ -6,6 +6,7 @@ import (
 
 	"curfew/expand/trace"
 	"curfew/internal/argv"
+	"curfew/policy/internal/effects/remote"
 )
 
 var (
@@ -17,13 +18,15 @@ var (
 		mode,m= owner,o= group,g= backup=? preserve=? reflink=? update=?`}
 	rsyncOptions = argv.Table{Style: argv.Grouped, Spec: `recursive,r,archive,a dry-run,n rsh,e= exclude= include= filter,f= exclude-from=
 		include-from= files-from= chmod= chown= port= bwlimit= timeout= link-dest= log-file=`}
-	sedOptions  = argv.Table{Style: argv.Getopt, Spec: "in-place,i,I=? script,expression,e,file,f= line-length,l="}
-	perlOptions = argv.Table{Style: argv.Grouped, Spec: "in-place,i=? script,e,E= M= I= F=?"}
-	awkOptions  = argv.Table{Style: argv.Getopt, Spec: "include,i= script,file,f,source,e= assign,v= field-separator,F="}
-	yqOptions   = argv.Table{Style: argv.Clap, Spec: "in-place,inplace,i output-format,o= input-format,p= indent,I= script,from-file,expression="}
-	curlOptions = argv.Table{Style: argv.Grouped, Spec: "output,o= H= X= d= F= u= A= w= m= x= b= c= D= e= T= K= C= r= E= z="}
-	wgetOptions = argv.Table{Style: argv.Getopt, Spec: "output,output-document,O= P= o= a= t= T= U= i= e= w="}
-	sortOptions = argv.Table{Style: argv.Getopt, Spec: "output,o= k= t= S= T="}
+	sedOptions   = argv.Table{Style: argv.Getopt, Spec: "in-place,i,I=? script,expression,e,file,f= line-length,l="}
+	perlOptions  = argv.Table{Style: argv.Grouped, Spec: "in-place,i=? script,e,E= M= I= F=?"}
+	awkOptions   = argv.Table{Style: argv.Getopt, Spec: "include,i= script,file,f,source,e= assign,v= field-separator,F="}
+	yqOptions    = argv.Table{Style: argv.Clap, Spec: "in-place,inplace,i output-format,o= input-format,p= indent,I= script,from-file,expression="}
+	sortOptions  = argv.Table{Style: argv.Getopt, Spec: "output,o= k= t= S= T="}
+	mkdirOptions = argv.Table{Style: argv.Getopt, Spec: "mode,m="}
+	gzipOptions  = argv.Table{Style: argv.Getopt, Spec: "keeps,keep,k,stdout,c,list,l,test,t suffix,S="}
+	unzipOptions = argv.Table{Style: argv.Grouped, Spec: "directory,d= looks,l,t,p,v,Z x=* P="}
+	tarOptions   = argv.Table{Style: argv.Getopt, Spec: "extract,x,get create,c,append,r,update,u file,f= directory,C= to-stdout,O exclude= strip-components= T= X= I="}
 )
 
 // posix reads the usual tools of Linux and macOS.
@@ -36,22 +39,39 @@ func (r *reading) posix() {
 		}
 	case "rimraf":
 		r.add(Change{Kind: Delete, Recursive: true}, withPatterns(plainOptions.Parse(args).Operands)...)
-	case "unlink", "rmdir":
+	case "unlink":
 		r.add(Change{Kind: Delete}, plainOptions.Parse(args).Operands...)
+	case "rmdir": // it takes no file, whatever find hands it
+		for _, dir := range plainOptions.Parse(args).Operands {
+			r.record(Change{Kind: Delete}, r.Command, dir)
+		}
+	case "mkdir":
+		r.add(Change{Kind: Write}, mkdirOptions.Parse(args).Operands...)
 	case "trash", "trash-put":
-		r.add(Change{Kind: MoveAway, Recursive: true}, plainOptions.Parse(args).Operands...)
+		r.add(Change{Kind: Trash, Recursive: true}, plainOptions.Parse(args).Operands...)
 	case "find", "gfind":
 		r.find(args)
 	case "tee", "sponge", "ed", "ex", "vi", "vim", "nvim", "nano", "dos2unix", "unix2dos":
 		r.add(Change{Kind: Write}, plainOptions.Parse(args).Operands...)
-	case "touch", "truncate", "shred":
+	case "touch":
+		r.add(Change{Kind: Attributes}, truncateOptions.Parse(args).Operands...)
+	case "truncate", "shred":
 		line := truncateOptions.Parse(args)
 		if r.add(Change{Kind: Write}, line.Operands...); line.Has("remove") {
 			r.add(Change{Kind: Delete}, line.Operands...)
 		}
 	case "patch":
-		operands := plainOptions.Parse(args).Operands
-		r.add(Change{Kind: Write}, operands[:min(1, len(operands))]...)
+		r.patch(args)
+	case "gzip", "bzip2", "xz":
+		if line := gzipOptions.Parse(args); !line.Has("keeps") {
+			r.add(Change{Kind: MoveAway}, line.Operands...)
+		}
+	case "tar", "gtar", "bsdtar":
+		r.tar(args)
+	case "unzip":
+		if line := unzipOptions.Parse(args); !line.Has("looks") && len(line.Operands) > 0 {
+			r.unpack(line.Values("directory"), line.Operands[1:])
+		}
 	case "chmod", "chown", "chgrp", "chattr":
 		r.attributes(args)
 	case "cp", "mv", "ln", "install", "gcp", "gmv":
@@ -72,12 +92,11 @@ func (r *reading) posix() {
 		r.editInPlace(awkOptions.Parse(args))
 	case "yq":
 		r.editInPlace(yqOptions.Parse(args))
-	case "curl":
-		r.output(curlOptions.Parse(args))
-	case "wget":
-		r.output(wgetOptions.Parse(args))
+	case "curl", "wget":
+		r.add(Change{Kind: Write}, remote.Saved(r.Command)...)
 	case "sort":
-		r.output(sortOptions.Parse(args))
+		line := sortOptions.Parse(args)
+		r.add(Change{Kind: Write}, line.Values("output")...)
 	case "git":
 		r.git()
 	}
@@ -94,8 +113,31 @@ func withPatterns(words []trace.Word) []trace.Word {
 	return marked
 }
 
-func (r *reading) output(line argv.Line) {
-	r.add(Change{Kind: Write}, slices.DeleteFunc(line.Values("output"), func(w trace.Word) bool { return w.Is("-") })...)
+func (r *reading) tar(args []trace.Word) {
+	if len(args) > 0 && !strings.HasPrefix(args[0].Prefix(), "-") { // tar xf a.tar
+		args = append([]trace.Word{trace.Concat(trace.Text("-"), args[0])}, args[1:]...)
+	}
+	line := tarOptions.Parse(args)
+	if archive, _ := line.Value("file"); line.Has("create") && !archive.Is("-") {
+		r.add(Change{Kind: Write}, archive)
+	} else if line.Has("extract") && !line.Has("to-stdout") {
+		r.unpack(line.Values("directory"), line.Operands)
+	}
+}
+
+// unpack records the members that are taken from an archive into the last of some
+// directories. The archive is not read, so with none named it is any files there.
+func (r *reading) unpack(dirs, members []trace.Word) {
+	dir := trace.Text(".")
+	if len(dirs) > 0 {
+		dir = dirs[len(dirs)-1]
+	}
+	if len(members) == 0 {
+		r.add(Change{Kind: Write, Recursive: true, Filtered: true}, dir)
+	}
+	for _, member := range members {
+		r.add(Change{Kind: Write}, trace.Concat(dir, trace.Text("/"), member))
+	}
 }
 
 func (r *reading) attributes(args []trace.Word) {
@@ -125,7 +167,7 @@ func (r *reading) copy(args []trace.Word, moves bool) {
 func (r *reading) rsync(args []trace.Word) {
 	line := rsyncOptions.Parse(args)
 	last := len(line.Operands) - 1
-	if last < 1 || line.Has("dry-run") || strings.Index(line.Operands[last].String(), ":") > 1 {
+	if last < 1 || line.Has("dry-run") || remote.IsPath(line.Operands[last]) {
 		return
 	}
 	for i, source := range line.Operands[:last] {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"curfew/policy/internal/usage"
 )
 
 // A Statement is what matters of one SQL statement.
@@ -19,14 +21,21 @@ type Statement struct {
 	// Where is set when the verb has a WHERE of its own, outside any subquery.
 	Where bool
 	// Limit is the number after the verb's own LIMIT, TOP or FETCH FIRST, or 0.
+	// Failing that, it is that of a subquery by which a WHERE picks the rows.
 	Limit int64
 }
+
+// include is the Verb of a client's command that runs the file in Name.
+const include = "SOURCE"
 
 func (d sqlDialect) statements(text string) []Statement {
 	var statements []Statement
 	tokens := d.tokens(text)
 	for start, end := 0, 0; start < len(tokens); start = end {
 		if tokens[start].keyword == "" || tokens[start].keyword == "GO" {
+			if tokens[start].text == ";" {
+				statements = append(statements, clientCommand(tokens[start].inner)...)
+			}
 			end++
 			continue
 		}
@@ -34,8 +43,27 @@ func (d sqlDialect) statements(text string) []Statement {
 			end++
 		}
 		statements = append(statements, d.statement(tokens[start:end]))
+		if tokens[start].keyword == "DO" && end > start+1 {
+			// As in Transact-SQL, a statement of the block may follow BEGIN or THEN.
+			statements = append(statements, transact.statements(tokens[start+1].inner)...)
+		}
 	}
 	return statements
+}
+
+// clientCommand reads a command of the client itself, such as \dt or .read.
+func clientCommand(line string) []Statement {
+	name, operand, _ := strings.Cut(strings.TrimSpace(line), " ")
+	switch name = strings.ToLower(name); {
+	case usage.Listed(`\i \ir \include \. source .read`, name):
+		return []Statement{{Verb: include, Name: strings.Trim(operand, " '\";")}}
+	case usage.Listed(`\copy \gexec \! .import .restore .shell .system`, name):
+		return []Statement{{Verb: "COPY"}}
+	case strings.HasPrefix(name, `\d`), usage.Listed(`\l \l+ \list \conninfo .tables .schema .indexes .databases .dump`, name):
+		return []Statement{{Verb: "SHOW"}}
+	default:
+		return nil
+	}
 }
 
 // ends reports whether a statement ends between two runs of tokens. Transact-SQL
@@ -55,8 +83,8 @@ func (d sqlDialect) ends(before, after []token) bool {
 
 func (t token) is(keywords ...string) bool { return slices.Contains(keywords, t.keyword) }
 
-func (d sqlDialect) statement(tokens []token) Statement {
-	tokens = fromVerb(tokens)
+func (d sqlDialect) statement(all []token) Statement {
+	tokens := fromVerb(all)
 	s := Statement{Verb: tokens[0].keyword}
 	rest := tokens[1:]
 	if tokens[0].is("CREATE", "ALTER", "DROP") {
@@ -71,6 +99,11 @@ func (d sqlDialect) statement(tokens []token) Statement {
 		s.Name = name(rest)
 	}
 	s.readClauses(rest)
+	for i := 0; i < len(all) && s.Where && s.Limit == 0; i++ {
+		if all[i].keyword == "LIMIT" {
+			s.Limit = count(all[i+1:])
+		}
+	}
 	return s
 }
 
@@ -113,6 +146,8 @@ func (s *Statement) readClauses(tokens []token) {
 		case depth > 0:
 		case t.keyword == "WHERE":
 			s.Where = true
+		case t.keyword == "INTO" && s.Verb == "SELECT":
+			s.Verb, s.Name = "INSERT", name(tokens[i+1:])
 		case t.keyword == "FROM" && (s.Name == "" || s.Verb == "DELETE"):
 			s.Name = name(tokens[i+1:])
 		case t.is("LIMIT", "TOP", "FIRST", "NEXT"):

@@ -12,23 +12,32 @@ const (
 	transact
 )
 
-// A token is a word, a quoted name or a sign. A string is the sign ', without its text.
+// A token is a word, a quoted name or a sign. A string is the sign ', and a command
+// of the client itself is the sign ;.
 type token struct {
 	text string
 	// keyword is the text in upper case, if it is a bare word.
 	keyword string
+	// inner is the client's command, or the text of a string in dollar quotes.
+	inner string
 }
 
 func (d sqlDialect) tokens(text string) []token {
 	var tokens []token
-	for lineStart := true; text != ""; {
+	for lineStart, first := true, true; text != ""; {
 		if size := d.blank(text); size > 0 {
 			lineStart = lineStart || text[0] == '\n'
 			text = text[size:]
 			continue
 		}
 		next, size := d.token(text, lineStart)
-		tokens, text, lineStart = append(tokens, next), text[size:], false
+		if d == mysql && first && next.is("USE", "SOURCE") { // the client's own, which a line break ends
+			if size = strings.IndexAny(text, ";\n"); size < 0 {
+				size = len(text)
+			}
+			next = token{text: ";", inner: text[:size]}
+		}
+		tokens, text, lineStart, first = append(tokens, next), text[size:], false, next.text == ";"
 	}
 	return tokens
 }
@@ -68,10 +77,13 @@ func (d sqlDialect) comment(text string) int {
 
 func (d sqlDialect) token(text string, lineStart bool) (next token, size int) {
 	switch c := text[0]; {
-	case c == '\\' && d == mysql:
+	case c == '\\' && d == mysql && !strings.HasPrefix(text, `\.`), strings.HasPrefix(text, `\\`):
 		return token{text: ";"}, min(2, len(text))
-	case c == '\\', c == '.' && lineStart: // the client's own command
-		return token{text: ";"}, upTo(text, 0, "\n")
+	case c == '\\', c == '.' && lineStart: // up to the end of the line, or psql's next backslash
+		if size = 1 + strings.IndexAny(text[1:], "\\\n"); size == 0 {
+			size = len(text)
+		}
+		return token{text: ";", inner: text[:size]}, size
 	case c == '\'', c == '"' && d == mysql:
 		return token{text: "'"}, quoted(text, c, d == mysql)
 	case c|0x20 == 'e' && d == postgres && strings.HasPrefix(text[1:], "'"):
@@ -84,11 +96,12 @@ func (d sqlDialect) token(text string, lineStart bool) (next token, size int) {
 		return token{text: strings.Trim(text[:size], "[]")}, size
 	case c == '$' && d == postgres:
 		if tag := 1 + wordSize(text[1:]); strings.HasPrefix(text[tag:], "$") {
-			return token{text: "'"}, min(len(text), upTo(text, tag+1, text[:tag+1])+tag+1)
+			end := upTo(text, tag+1, text[:tag+1])
+			return token{text: "'", inner: text[tag+1 : end]}, min(len(text), end+tag+1)
 		}
 	}
 	if size = wordSize(text); size > 0 {
-		return token{text[:size], strings.ToUpper(text[:size])}, size
+		return token{text: text[:size], keyword: strings.ToUpper(text[:size])}, size
 	}
 	return token{text: text[:1]}, 1
 }

@@ -20,10 +20,14 @@ func (r *reading) cmdlet() bool {
 	_, recursive := r.Parameter("Recurse")
 	switch program := r.Program(); program {
 	case "remove-item":
-		r.add(r.filtered(Change{Kind: Delete, Recursive: recursive}), paths...)
+		for _, path := range paths {
+			r.removeItem(path, recursive)
+		}
+	case "expand-archive":
+		r.unpack(r.items("DestinationPath"), nil)
 	case "set-content", "add-content", "clear-content", "out-file", "tee-object", "export-csv", "export-clixml":
 		r.add(Change{Kind: Write}, paths...)
-	case "new-item":
+	case "new-item", "mkdir":
 		r.newItem(paths)
 	case "invoke-webrequest", "invoke-restmethod":
 		r.add(Change{Kind: Write}, r.items("OutFile")...)
@@ -49,8 +53,27 @@ func (r *reading) items(names ...string) []trace.Word {
 	})
 }
 
+// removeItem records one path of Remove-Item. The items of Get-ChildItem -Recurse
+// are picked at any depth.
+func (r *reading) removeItem(path trace.Word, recursive bool) {
+	if dir, name, deep := strings.Cut(path.Pattern, "/**/"); deep && path.Hole() != nil && !strings.Contains(dir, "…") {
+		r.deleteAtAnyDepth(trace.Text(dir+"/").At(path.Span), name)
+	} else {
+		r.add(r.filtered(Change{Kind: Delete, Recursive: recursive}), path)
+	}
+}
+
+func (r *reading) deleteAtAnyDepth(dir trace.Word, pattern string) {
+	change := Change{Kind: Delete, Recursive: true}
+	if !matchesAll(pattern) && pattern != "*.*" {
+		change.Filtered, change.Names = true, []string{pattern}
+	}
+	r.add(r.filtered(change), dir)
+}
+
 func (r *reading) filtered(change Change) Change {
-	_, change.Filtered = r.Parameter("Exclude")
+	_, excludes := r.Parameter("Exclude")
+	change.Filtered = change.Filtered || excludes
 	patterns, _ := r.Parameter("Include", "Filter")
 	for _, pattern := range patterns {
 		if !matchesAll(pattern.String()) {
@@ -61,9 +84,6 @@ func (r *reading) filtered(change Change) Change {
 }
 
 func (r *reading) newItem(paths []trace.Word) {
-	if kind, _ := r.Parameter("ItemType"); len(kind) > 0 && strings.HasPrefix(strings.ToLower(kind[0].Prefix()), "d") {
-		return
-	}
 	if names := r.items("Name"); len(names) > 0 {
 		paths = []trace.Word{trace.Concat(append(paths, trace.Text("."))[0], trace.Text("/"), names[0])}
 	}
@@ -93,7 +113,7 @@ func (r *reading) method(name string, args []trace.Word) {
 		r.transfer(args[:1], args[1], transferring{onto: true, trees: true, moves: true})
 	case len(args) > 1 && ofFiles && method == "copy":
 		r.transfer(args[:1], args[1], transferring{onto: true})
-	case class == "[io.file]" && (strings.Contains(method, "write") || strings.HasPrefix(method, "append") || strings.HasPrefix(method, "create")):
+	case ofFiles && (strings.Contains(method, "write") || strings.HasPrefix(method, "append") || strings.HasPrefix(method, "create")):
 		r.add(Change{Kind: Write}, args[0])
 	case name == ".downloadfile":
 		r.add(Change{Kind: Write}, args[len(args)-1])
@@ -125,6 +145,8 @@ func (r *reading) batch() bool {
 		}
 	case "ren", "rename":
 		r.rename(paths[:max(last, 0)], paths[max(last, 0):])
+	case "md", "mkdir":
+		r.add(Change{Kind: Write}, paths...)
 	case "mklink":
 		r.add(Change{Kind: Write}, paths[:min(1, len(paths))]...)
 	default:
@@ -154,11 +176,7 @@ func (r *reading) del(path trace.Word, recursive bool) {
 	text, known := path.Known()
 	cut := strings.LastIndexByte(text, '/') + 1
 	if name := text[cut:]; known && recursive && strings.ContainsAny(name, "*?") {
-		change := Change{Kind: Delete, Recursive: true}
-		if !matchesAll(name) && name != "*.*" {
-			change.Filtered, change.Names = true, []string{name}
-		}
-		r.add(change, trace.Text(text[:cut]+".").At(path.Span))
+		r.deleteAtAnyDepth(trace.Text(text[:cut]+".").At(path.Span), name)
 		return
 	}
 	r.add(Change{Kind: Delete, Recursive: recursive}, path)

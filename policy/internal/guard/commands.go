@@ -2,13 +2,13 @@ package guard
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
+	"curfew/expand/host"
 	"curfew/expand/trace"
-	"curfew/internal/safetext"
 	"curfew/policy/finding"
 	"curfew/policy/internal/effects"
-	"curfew/policy/internal/secrets"
 )
 
 // OnHost yields the commands that run on the machine itself, outside any container.
@@ -31,79 +31,23 @@ func (p *Pass) Object(command *trace.Command, code finding.Code, decision findin
 	return &p.Findings[len(p.Findings)-1]
 }
 
-func (in *Input) subject(command *trace.Command) string {
-	const room = 120
-	if len(command.Args) == 0 {
-		return "A redirection"
+// Changes returns what the call's commands do to files, those in a container too.
+func (in *Input) Changes() []effects.Change {
+	if in.changes == nil {
+		in.changes = effects.Files(in.Host, in.Trace.Commands)
 	}
-	words := make([]string, 0, len(command.Args))
-	for i, arg := range command.Args[:min(len(command.Args), room)] {
-		if arg.Pattern == "" {
-			words = append(words, arg.String())
-		} else if i == 0 || command.Args[i-1].Pattern != arg.Pattern {
-			words = append(words, arg.Pattern)
-		}
-	}
-	shown := "`" + safetext.Cut(safetext.Redact(secrets.MaskCommand(strings.Join(words, " "))), room) + "`"
-	if command.Origin.File != "" {
-		shown += " in " + in.Show(command.Origin.File)
-	}
-	return shown
+	return in.changes
 }
 
-// Tool returns the tool that a command stands for, and its arguments: "artisan"
-// for php artisan, "flask" for python -m flask, "rails" for bundle exec rails.
-func Tool(command *trace.Command) (name string, args []trace.Word) {
-	switch code, words := command.Code, command.Args; {
-	case len(words) == 0:
-		return "", nil
-	case code != nil && code.Kind != trace.InlineCode:
-		return strings.TrimSuffix(code.Text.Program(), ".js"), code.Args
-	case len(words) > 2 && command.Program() == "bundle" && words[1].Is("exec"):
-		return words[2].Program(), words[3:]
-	default:
-		return command.Program(), words[1:]
-	}
-}
-
-// Listed reports whether a name is one of those in a list with blanks between them.
-func Listed(list, name string) bool {
-	for rest := list; name != ""; {
-		at := strings.Index(rest, name)
-		if at < 0 {
-			break
-		}
-		start, end := len(list)-len(rest)+at, len(list)-len(rest)+at+len(name)
-		if (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
-			return !strings.ContainsAny(name, " \t\n")
-		}
-		rest = rest[at+1:]
-	}
-	return false
-}
-
-// A Change is something that a command of the call does to a file of the host.
-type Change struct {
-	effects.Change
-	Command *trace.Command
-	// Reached is the path with its links followed, or "" if it is unknown.
-	Reached string
-}
-
-// Changes returns what the call's commands do to the host's files.
-func (in *Input) Changes() []Change {
-	if in.changes != nil {
-		return in.changes
-	}
-	changes := []Change{}
-	for command := range in.OnHost() {
-		for _, change := range effects.Files(in.Host, command) {
-			reached, _ := change.Real(in.Host, command)
-			changes = append(changes, Change{change, command, reached})
+// ChangesOnHost yields the changes of the machine's own files.
+func (in *Input) ChangesOnHost() iter.Seq[effects.Change] {
+	return func(yield func(effects.Change) bool) {
+		for _, change := range in.Changes() {
+			if !change.Command.Container && !yield(change) {
+				return
+			}
 		}
 	}
-	in.changes = changes
-	return changes
 }
 
 // Follow returns where a path of the host leads now.
@@ -112,20 +56,29 @@ func (in *Input) Follow(path string) string { return effects.Follow(in.Host, in.
 // Temporary reports whether a path lies inside a temporary directory. A home or a
 // project that is kept in one is not temporary.
 func (in *Input) Temporary(path string) bool {
-	h, home := in.Host, in.Follow(in.Host.Home())
-	dirs := []string{
-		"/tmp", "/var/tmp", "/var/folders", "/dev/shm", "C:/Temp", "C:/Windows/Temp", home + "/AppData/Local/Temp",
-		h.Getenv("TMPDIR"), h.Getenv("TEMP"), h.Getenv("TMP"),
-	}
-	for _, dir := range dirs {
-		if dir == "" {
-			continue
+	h := in.Host
+	if in.temporaryDirs == nil {
+		in.home = in.Follow(h.Home())
+		usual := strings.Fields("/tmp /var/tmp /var/folders /dev/shm /private/tmp /private/var/tmp /private/var/folders C:/Temp C:/Windows/Temp")
+		for _, dir := range append(usual, h.Getenv("TMPDIR"), h.Getenv("TEMP"), h.Getenv("TMP")) {
+			if dir = in.Follow(dir); host.IsAbs(dir) {
+				in.temporaryDirs = append(in.temporaryDirs, dir)
+			}
 		}
-		dir = in.Follow(dir)
+	}
+	holds := func(dir string) bool {
 		keeps := func(own string) bool { return own != "" && h.Within(dir, own) && h.Within(own, path) }
-		if path != dir && h.Within(dir, path) && !keeps(home) && !keeps(in.Policies.Root()) {
-			return true
-		}
+		return path != dir && h.Within(dir, path) && !keeps(in.home) && !keeps(in.Policies.Root())
 	}
-	return false
+	// Windows has one for each user, which WSL and Git Bash know by other names.
+	const ofUser = "/appdata/local/temp/"
+	if at := strings.Index(strings.ToLower(path), ofUser); at >= 0 && at+len(ofUser) < len(path) && holds(path[:at+len(ofUser)-1]) {
+		return true
+	}
+	return slices.ContainsFunc(in.temporaryDirs, holds)
+}
+
+// MayPrint reports whether a hole may be the output of the command at a span.
+func MayPrint(command trace.Span, hole *trace.Hole) bool {
+	return hole.Source == trace.Output && command.Start < hole.Span.End && hole.Span.Start < command.End
 }

@@ -14,33 +14,31 @@ type GitCall struct {
 	Command *trace.Command
 }
 
-// gitVerbs cannot be aliases, so that git's settings need not be read for them.
-const gitVerbs = `add am apply archive bisect blame branch bundle cat-file check-ignore checkout cherry cherry-pick clean clone
-	commit commit-tree config count-objects describe diff diff-files diff-index diff-tree fetch for-each-ref format-patch fsck gc grep
-	hash-object help init lfs log ls-files ls-remote ls-tree merge merge-base merge-tree mv name-rev notes pull push range-diff rebase
-	reflog remote reset restore rev-list rev-parse revert rm shortlog show show-ref sparse-checkout stash status submodule switch
-	symbolic-ref tag update-index update-ref version worktree`
-
-// GitCalls returns the call's git commands in order, with the user's aliases put in.
-func (in *Input) GitCalls(ctx context.Context) []GitCall {
-	if in.gitCalls != nil {
-		return in.gitCalls
-	}
-	calls := []GitCall{}
-	for command := range in.OnHost() {
-		call, ok := effects.Git(in.Host, command)
-		if !ok {
-			continue
-		}
-		if !Listed(gitVerbs, call.Verb) {
-			if r := in.Repository(call); r != nil {
-				call.Expand(r.Setting(ctx, "alias."+call.Verb))
+// GitCalls returns the call's git commands in order. What an alias stands for
+// follows it as a command of its own.
+func (in *Input) GitCalls() []GitCall {
+	if in.gitCalls == nil {
+		in.gitCalls = []GitCall{}
+		for command := range in.OnHost() {
+			if call, ok := effects.Git(in.Host, command); ok {
+				in.gitCalls = append(in.gitCalls, GitCall{call, command})
 			}
 		}
-		calls = append(calls, GitCall{call, command})
 	}
-	in.gitCalls = calls
-	return calls
+	return in.gitCalls
+}
+
+// GitSetting returns one of git's settings as a command has it, or "". The key is
+// spelled as git lists it, with its section and name in lower case.
+func (in *Input) GitSetting(ctx context.Context, call effects.GitCall, key string) string {
+	if value, given := call.Setting(key); given {
+		return value
+	}
+	r := in.Repository(call)
+	if r == nil { // the user's own settings still count
+		r = in.remember(&repo.Repository{Host: in.Host, Top: in.Call.Dir})
+	}
+	return r.Setting(ctx, key)
 }
 
 // Repository returns the repository that a git command works in, or nil if there
@@ -49,7 +47,7 @@ func (in *Input) Repository(call effects.GitCall) *repo.Repository {
 	if call.PlaceUnknown() {
 		return nil
 	}
-	r := repo.Find(in.Host, in.Follow(call.Dir.String()))
+	r := in.repositoryOf(call.Dir.String())
 	if call.GitDir != nil {
 		r = &repo.Repository{Host: in.Host, GitDir: call.GitDir.String(), Top: call.Dir.String()}
 	}
@@ -57,8 +55,25 @@ func (in *Input) Repository(call effects.GitCall) *repo.Repository {
 		return nil
 	}
 	if call.WorkTree != nil {
-		r.Top = call.WorkTree.String()
+		r = &repo.Repository{Host: in.Host, GitDir: r.GitDir, Top: call.WorkTree.String()}
 	}
+	return in.remember(r)
+}
+
+func (in *Input) repositoryOf(dir string) *repo.Repository {
+	r, known := in.repositoryAt[dir]
+	if !known {
+		if in.repositoryAt == nil {
+			in.repositoryAt = map[string]*repo.Repository{}
+		}
+		r = repo.Find(in.Host, in.Follow(dir))
+		in.repositoryAt[dir] = r
+	}
+	return r
+}
+
+// remember returns the one value for a repository, so that git is asked nothing twice.
+func (in *Input) remember(r *repo.Repository) *repo.Repository {
 	for _, known := range in.repositories {
 		if known.GitDir == r.GitDir && known.Top == r.Top {
 			return known

@@ -11,6 +11,7 @@ import (
 	"curfew/managers/intent"
 	"curfew/policy/finding"
 	"curfew/policy/internal/config"
+	"curfew/policy/internal/effects"
 	"curfew/policy/internal/repo"
 	"curfew/policy/tool"
 )
@@ -71,9 +72,15 @@ type Input struct {
 	Watched func(program string) bool
 
 	// What several guards need is worked out once, when the first asks for it.
-	changes      []Change
-	gitCalls     []GitCall
-	repositories []*repo.Repository
+	changes       []effects.Change
+	home          string
+	temporaryDirs []string
+	gitCalls      []GitCall
+	secretValues  *strings.Replacer
+	repositories  []*repo.Repository
+	repositoryAt  map[string]*repo.Repository
+	// newAliases are the aliases of git that the line itself has set so far.
+	newAliases map[string]string
 }
 
 // Lookups say where packages are looked up. An empty address is the public one.

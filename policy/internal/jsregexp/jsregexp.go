@@ -2,18 +2,22 @@
 //
 // Go's own have no look-around and no back-references, and the libraries that have
 // them bound a match by the clock. This one backtracks under a budget of steps, so
-// that a busy machine changes no answer.
+// that a busy machine changes no answer. Where that runs out and the pattern needs
+// neither, Go's own takes over.
 package jsregexp
 
 import (
 	"errors"
+	"regexp"
 	"slices"
+	"sync"
 )
 
 // A Regexp is a compiled pattern.
 type Regexp struct {
 	root   *node
 	groups int
+	linear func() *regexp.Regexp // gives nil if Go has no equal pattern
 }
 
 type op uint8
@@ -56,7 +60,7 @@ func Compile(pattern string) (*Regexp, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	return &Regexp{root, max(p.groups, p.opened)}, nil
+	return &Regexp{root, max(p.groups, p.opened), sync.OnceValue(root.compileLinear)}, nil
 }
 
 // ErrBudget says that a match was given up.
@@ -66,7 +70,7 @@ var ErrBudget = errors.New("the pattern takes too much work")
 const maxDepth = 50_000
 
 // Match reports whether the pattern matches anywhere in text. It takes its steps
-// from budget, and gives [ErrBudget] when that is spent.
+// from budget, and may give [ErrBudget] when that is spent.
 func (re *Regexp) Match(text []rune, budget *int) (bool, error) {
 	m := matcher{text: text, budget: budget, captures: make([][]rune, re.groups+1)}
 	found := false
@@ -75,10 +79,14 @@ func (re *Regexp) Match(text []rune, budget *int) (bool, error) {
 			break
 		}
 	}
-	if m.spent {
+	switch {
+	case !m.spent:
+		return found, nil
+	case re.linear() == nil:
 		return false, ErrBudget
+	default:
+		return re.linear().MatchString(string(text)), nil
 	}
-	return found, nil
 }
 
 func (re *Regexp) anchored() bool {

@@ -4,6 +4,7 @@ package machine
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"curfew/managers/intent"
 	"curfew/policy/finding"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/usage"
 )
 
 const (
@@ -22,8 +24,7 @@ const (
 // Guard reports the commands that change the machine outside the project.
 func Guard() guard.Guard {
 	return guard.Guard{
-		Key: finding.MachineChange, Level: finding.Ask, Run: run,
-		Watches: func(program string) bool { return guard.Listed(asRoot, program) || len(toolsNamed(program)) > 0 },
+		Key: finding.MachineChange, Level: finding.Ask, Run: run, Watches: watches,
 		Codes: []finding.Kind{{
 			Code: finding.MachineChange, Decision: finding.Ask,
 			When: "A command installs software, needs root, fetches or builds an image, or edits global settings",
@@ -32,22 +33,35 @@ func Guard() guard.Guard {
 	}
 }
 
-func run(ctx context.Context, pass *guard.Pass) {
+func watches(program string) bool {
+	for _, change := range changes {
+		if change.forms.Mention(program) {
+			return true
+		}
+	}
+	return usage.Listed(asRoot, program)
+}
+
+func run(_ context.Context, pass *guard.Pass) {
 	reported := map[*trace.Command]bool{}
 	report := func(command *trace.Command, cause string) {
 		if cause != "" && !reported[command] {
 			reported[command] = true
 			f := pass.Object(command, finding.MachineChange, finding.Ask, "changes this machine: it "+cause, handOver)
-			f.Wrapper = guard.Listed(asRoot, command.Program())
+			f.Wrapper = elevates(command)
 		}
 	}
 	for command := range pass.OnHost() {
-		report(command, causeOf(command))
+		if report(command, causeOf(command)); !reported[command] && hidesVerb(command) {
+			pass.Object(command, finding.MachineChange, finding.Ask, "may change this machine, since its command is not known", "Write the command out.")
+		}
 	}
 	for i := range pass.Intents {
-		report(pass.Intents[i].Command, globalCause(&pass.Intents[i]))
+		if it := &pass.Intents[i]; !it.Command.Container {
+			report(it.Command, globalCause(it))
+		}
 	}
-	for _, call := range pass.GitCalls(ctx) {
+	for _, call := range pass.GitCalls() {
 		if call.Verb == "config" && writesGlobalConfig(call.Args) {
 			report(call.Command, "edits git's settings for every repository")
 		}
@@ -64,32 +78,42 @@ func run(ctx context.Context, pass *guard.Pass) {
 
 // causeOf returns a clause that says how a command changes the machine, or "".
 func causeOf(command *trace.Command) string {
-	program := command.Program()
-	if guard.Listed(asRoot, program) {
-		if len(command.Args) == 2 && guard.Listed("--help -h --version -V", command.Args[1].String()) {
-			return ""
-		}
+	program, args := usage.Tool(command)
+	if elevates(command) {
 		return "runs with root's or another user's rights"
 	}
-	for _, t := range toolsNamed(program) {
-		if _, pretends := command.Parameter("WhatIf"); !pretends && t.changes(command.Args[1:]) {
-			return t.cause
+	for _, change := range changes {
+		if change.forms.Fit(program, args) {
+			return change.cause
 		}
 	}
 	return ""
 }
 
+func elevates(command *trace.Command) bool {
+	if verb, given := command.Parameter("Verb"); given && command.Program() == "start-process" {
+		return len(verb) > 0 && strings.EqualFold(verb[0].String(), "RunAs")
+	}
+	return usage.Listed(asRoot, command.Program()) && (len(command.Args) != 2 || !usage.Listed("--help -h --version -V", command.Args[1].String()))
+}
+
+// hidesVerb reports whether a system's package manager is given an unknown command.
+func hidesVerb(command *trace.Command) bool {
+	return len(command.Args) > 1 && command.Args[1].Hole() != nil && command.Args[1].Prefix() == "" && !command.Origin.OnDisk &&
+		systemPackages.Mention(command.Program())
+}
+
 // globalCause reads what a package manager's command means, where that is known.
 func globalCause(it *intent.Intent) string {
-	changes := it.Op == intent.Add || it.Op == intent.Install || it.Op == intent.Update || it.Op == intent.Remove ||
-		guard.Listed("link unlink ensurepath", it.Verb)
+	alters := it.Op == intent.Add || it.Op == intent.Install || it.Op == intent.Update || it.Op == intent.Remove ||
+		usage.Listed("link unlink ensurepath", it.Verb)
 	switch {
-	case !it.Global || !changes || slices.ContainsFunc(it.Command.Args, func(w trace.Word) bool { return w.Is("--dry-run") }):
+	case !it.Global || !alters || slices.ContainsFunc(it.Command.Args, func(w trace.Word) bool { return w.Is("--dry-run") }):
 		return ""
 	case it.Manager == intent.Pip || strings.HasPrefix(it.Verb, "pip "):
 		return "changes Python's packages outside a virtual environment"
 	default:
-		return "changes globally installed packages"
+		return globalPackages
 	}
 }
 
@@ -99,7 +123,9 @@ var configOptions = argv.Table{Style: argv.Getopt, Spec: `global system file,f= 
 
 func writesGlobalConfig(args []trace.Word) bool {
 	line := configOptions.Parse(args)
-	if !line.Has("global", "system") || line.Has("reads") || guard.Listed("get list", line.Operand(0)) {
+	file, _ := line.Value("file")
+	shared := line.Has("global", "system") || usage.Listed(".gitconfig gitconfig", path.Base(file.String()))
+	if !shared || line.Has("reads") || usage.Listed("get list", line.Operand(0)) {
 		return false
 	}
 	return line.Has("writes") || len(line.Operands) > 1 || line.Operand(0) == "edit"

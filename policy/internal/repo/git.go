@@ -120,10 +120,11 @@ func (r *Repository) output(ctx context.Context, dir string, args []string) (str
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	// With no optional lock the index is not written, so no hook has an occasion.
-	git := exec.CommandContext(ctx, "git", append([]string{
-		"--no-pager", "--no-optional-locks", "--git-dir=" + r.GitDir, "--work-tree=" + r.Top,
-		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull,
-	}, args...)...)
+	options := []string{"--no-pager", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull}
+	if r.GitDir != "" {
+		options = append(options, "--git-dir="+r.GitDir, "--work-tree="+r.Top)
+	}
+	git := exec.CommandContext(ctx, "git", append(options, args...)...)
 	git.Dir, git.WaitDelay = dir, time.Second
 	// GIT_CONFIG would hide the repository's filters from git config alone.
 	git.Env = slices.DeleteFunc(slices.Clone(r.Host.Env), func(entry string) bool { return strings.HasPrefix(entry, "GIT_CONFIG=") })

@@ -13,7 +13,7 @@ import (
 type Repository struct {
 	Host   host.Host
 	Top    string // the root of the working tree
-	GitDir string
+	GitDir string // "" for a place outside any repository, which only has the user's settings
 
 	settings map[string]string
 	answers  map[string]answer

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"curfew/expand/trace"
 	"curfew/policy/finding"
@@ -9,49 +10,59 @@ import (
 	"curfew/policy/internal/jsregexp"
 )
 
-// The steps that one rule may take on a call: a few milliseconds' worth, and more
-// for each character that it is tried on.
+// The steps that a rule may take on a command, and those that all rules together
+// may take on a call beyond what the length of its commands earns them.
 const (
-	baseSteps    = 500_000
 	stepsPerChar = 20
+	extraSteps   = 1_000_000
+	spareSteps   = 10 * extraSteps
 )
 
-// A pattern is one rule's expression, with the work that it has left.
-type pattern struct {
-	re     *jsregexp.Regexp
-	budget int
-}
-
 // compile takes an expression that the policy's reader has accepted.
-func compile(expression string) *pattern {
+func compile(expression string) *jsregexp.Regexp {
 	re, err := jsregexp.Compile(expression)
 	if err != nil {
 		panic(err)
 	}
-	return &pattern{re, baseSteps}
+	return re
 }
 
-func (p *pattern) matchesAny(texts [][]rune) (bool, error) {
+// A matcher tries the rules of one call, under one bound on work.
+type matcher struct{ spent int }
+
+func (m *matcher) matchesAny(re *jsregexp.Regexp, texts [][]rune) (bool, error) {
 	for _, text := range texts {
-		p.budget += stepsPerChar * len(text)
-		if matches, err := p.re.Match(text, &p.budget); matches || err != nil {
+		extra := max(0, min(extraSteps, spareSteps-m.spent))
+		budget := stepsPerChar*(len(text)+1) + extra
+		matches, err := re.Match(text, &budget)
+		if m.spent += max(0, extra-budget); matches || err != nil {
 			return matches, err
 		}
 	}
 	return false, nil
 }
 
-// spellings returns a command's words joined by one space: as they are, and with
-// the bare name of a program that is given by its path.
-func spellings(command *trace.Command) [][]rune {
+// spellings returns a command's words joined by one space: as the program gets
+// them, with its bare name for a path to it, and with patterns for their matches.
+// A cmdlet's words are spelled out in the trace, so those on the line count too.
+func spellings(in *guard.Input, command *trace.Command) (spelled [][]rune) {
 	if len(command.Args) == 0 {
 		return nil
 	}
-	texts := [][]rune{[]rune(trace.Join(command.Args, " ").String())}
-	if name := command.Program(); name != "" && !command.Args[0].Is(name) {
-		texts = append(texts, []rune(trace.Join(append(trace.Texts(name), command.Args[1:]...), " ").String()))
+	rest := trace.Join(command.Args, " ").String()[len(command.Args[0].String()):]
+	texts := []string{command.Args[0].String() + rest, strings.Join(guard.Words(command), " ")}
+	if name := command.Program(); name != "" {
+		texts = append(texts, name+rest)
 	}
-	return texts
+	if line := in.Call.Command; command.Builtin && command.Shell == trace.PowerShell && command.Parent == nil &&
+		command.Origin.File == "" && command.Span.End <= len(line) {
+		texts = append(texts, strings.Join(strings.Fields(line[command.Span.Start:command.Span.End]), " "))
+	}
+	slices.Sort(texts)
+	for _, text := range slices.Compact(texts) {
+		spelled = append(spelled, []rune(text))
+	}
+	return spelled
 }
 
 // Settle drops the questions of a pass that the user's allow rules answer.
@@ -59,13 +70,14 @@ func Settle(pass *guard.Pass) {
 	if len(pass.Findings) == 0 {
 		return
 	}
+	var m matcher
 	for _, rule := range pass.Policies.Base().User().Rules.Allow {
-		p := compile(rule.Match)
+		re := compile(rule.Match)
 		pass.Findings = slices.DeleteFunc(pass.Findings, func(f guard.Finding) bool {
 			if f.Code != rule.Code || f.Decision != finding.Ask || f.Wrapper {
 				return false
 			}
-			matches, _ := p.matchesAny(withWrappers(subject(pass.Trace, f))) // in doubt, the question stays
+			matches, _ := m.matchesAny(re, withWrappers(pass.Input, subject(pass.Trace, f))) // in doubt, the question stays
 			return matches
 		})
 	}
@@ -86,17 +98,17 @@ func subject(t *trace.Trace, f guard.Finding) *trace.Command {
 
 // withWrappers returns the spellings of a command and of those that start it. A
 // shell that is handed a line is left out, since its words hold other commands too.
-func withWrappers(command *trace.Command) (texts [][]rune) {
+func withWrappers(in *guard.Input, command *trace.Command) (texts [][]rune) {
 	if command == nil {
 		return nil
 	}
-	texts = spellings(command)
+	texts = spellings(in, command)
 	for ; command.Parent != nil; command = command.Parent {
 		outer, inner := command.Parent.Args, command.Args
 		wraps := len(inner) > 0 && len(outer) > len(inner) && slices.EqualFunc(outer[len(outer)-len(inner)+1:], inner[1:], trace.Word.Equal) &&
 			outer[len(outer)-len(inner)].Program() == command.Program()
 		if wraps || command.Parent.Origin != command.Origin {
-			texts = append(texts, spellings(command.Parent)...)
+			texts = append(texts, spellings(in, command.Parent)...)
 		}
 	}
 	return texts

@@ -14,6 +14,7 @@ import (
 	"curfew/policy/finding"
 	"curfew/policy/internal/config"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/jsregexp"
 )
 
 // File is where a project keeps rules outside its policy.
@@ -33,7 +34,7 @@ func Guard() guard.Guard {
 
 // A rule is an ask or a block rule, ready to be tried.
 type rule struct {
-	*pattern
+	re *jsregexp.Regexp
 	config.Rule
 	decision finding.Decision
 	file     string
@@ -44,6 +45,7 @@ func run(_ context.Context, pass *guard.Pass) {
 		return
 	}
 	b := book{pass: pass, byFile: map[string][]rule{}, byDir: map[string][]rule{}}
+	var m matcher
 	for command := range pass.OnHost() {
 		dir, known := command.Dir.Known()
 		if !known {
@@ -53,10 +55,10 @@ func run(_ context.Context, pass *guard.Pass) {
 		if len(rules) == 0 {
 			continue
 		}
-		texts := spellings(command)
+		texts := spellings(pass.Input, command)
 		for _, r := range rules {
 			of := " a rule of " + pass.Show(r.file)
-			switch matches, err := r.matchesAny(texts); {
+			switch matches, err := m.matchesAny(r.re, texts); {
 			case err != nil:
 				pass.Object(command, finding.ProjectRule, finding.Ask, "may match"+of+", whose pattern "+safetext.Quote(r.Match)+" takes too much work to tell",
 					"Tell the user, who can simplify the pattern.")

@@ -4,6 +4,8 @@ package secret
 import (
 	"context"
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 
 	"curfew/expand/trace"
@@ -55,18 +57,29 @@ func inCommand(pass *guard.Pass) {
 	}
 	// Quotes or a variable may split a credential. One that the line takes from a
 	// file, as with source .env, is where it should be.
-	const tail = 6
-	for _, command := range pass.Trace.Commands {
-		if command.Origin.OnDisk {
-			continue
+	for word := range builtWords(pass.Trace) {
+		const tail = 6
+		text := word.String()
+		for _, match := range first(text) {
+			if strings.Contains(line, text[max(match.Start, match.End-tail):match.End]) {
+				report(pass, fmt.Sprintf("A word of the command comes to hold %s.", match.Kind), word.Span)
+				return
+			}
 		}
-		for _, arg := range command.Args {
-			text := arg.String()
-			for _, match := range first(text) {
-				if strings.Contains(line, text[max(match.Start, match.End-tail):match.End]) {
-					report(pass, fmt.Sprintf("An argument of the command comes to hold %s.", match.Kind), arg.Span)
-					return
-				}
+	}
+}
+
+// builtWords yields the arguments and the values of variables, but for those of scripts on disk.
+func builtWords(t *trace.Trace) iter.Seq[trace.Word] {
+	return func(yield func(trace.Word) bool) {
+		for _, command := range t.Commands {
+			if !command.Origin.OnDisk && slices.ContainsFunc(command.Args, func(w trace.Word) bool { return !yield(w) }) {
+				return
+			}
+		}
+		for _, assignment := range t.Assignments {
+			if !assignment.Origin.OnDisk && !yield(assignment.Value.At(assignment.Span)) {
+				return
 			}
 		}
 	}

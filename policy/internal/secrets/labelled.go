@@ -23,7 +23,7 @@ func labelled(text string) (found []Match) {
 				word = text[at:max(match.End, at+len(word))] // a quoted value may go on past the word
 			}
 		}
-		if word == "curl" || strings.HasPrefix(word, "mysql") || strings.HasPrefix(word, "mariadb") {
+		if word == "curl" || word == "redis-cli" || word == "sqlcmd" || isMySQL(word) {
 			program = word
 		}
 		if at += len(word); at < len(text) && strings.IndexByte("\n;&|", text[at]) >= 0 && !strings.HasSuffix(word, `\`) {
@@ -44,22 +44,31 @@ func valueIn(word, previous, program string) (start int, ok bool) {
 	case program == "curl" && (previous == "-u" || previous == "--user"):
 		return strings.IndexByte(word, ':') + 1, strings.Contains(word, ":")
 	case program == "curl" && (previous == "Bearer" || previous == "Basic" || previous == "token"),
-		isHeader && namesCredential(previous[:len(previous)-1]),
-		strings.HasPrefix(previous, "--") && !strings.Contains(previous, "=") && namesCredential(previous):
+		program == "redis-cli" && previous == "-a", program == "sqlcmd" && previous == "-P",
+		isHeader && Named(previous[:len(previous)-1]),
+		strings.HasPrefix(previous, "--") && !strings.Contains(previous, "=") && Named(previous):
 		return 0, word[0] != '-'
-	case program != "" && program != "curl" && strings.HasPrefix(word, "-p"):
+	case isMySQL(program) && strings.HasPrefix(word, "-p"):
 		return len("-p"), true
 	}
 	for at := range indexes(word, "=") {
-		if namesCredential(word[:at]) {
+		if Named(word[:at]) {
 			return at + 1, true
 		}
 	}
 	return 0, false
 }
 
-func namesCredential(name string) bool {
-	endings := [...]string{"token", "secret", "password", "passwd", "passphrase", "_auth", "authorization", "apikey", "api_key", "api-key", "secret_key"}
+func isMySQL(program string) bool {
+	return strings.HasPrefix(program, "mysql") || strings.HasPrefix(program, "mariadb")
+}
+
+// Named reports whether the name of a variable, an option or a header says that its value is secret.
+func Named(name string) bool {
+	endings := [...]string{
+		"token", "secret", "password", "passwd", "passphrase", "_pass", "-pass", "_pwd", "_auth", "authorization",
+		"apikey", "api_key", "api-key", "secret_key", "secret-key",
+	}
 	return slices.ContainsFunc(endings[:], func(ending string) bool {
 		return len(name) >= len(ending) && strings.EqualFold(name[len(name)-len(ending):], ending)
 	})

@@ -66,18 +66,32 @@ func urlPasswords(text string) (found []Match) {
 		authority := until(text[start:], "/ \t\r\n\"'`")
 		cut := strings.LastIndexByte(authority, '@')
 		user, password, _ := strings.Cut(authority[:max(cut, 0)], ":")
-		if cut > 0 && isPassword(password) && isRemote(hostOf(authority[cut+1:])) {
+		if cut > 0 && !strings.ContainsAny(user, "?#") && !isPortAndQuery(password) && isPassword(password) && isRemote(hostOf(authority[cut+1:])) {
 			found = append(found, Match{"a URL with a password", start + len(user) + 1, start + cut})
 		}
 	}
+	// Go's MySQL driver writes user:password@tcp(host).
+	for at := range indexes(text, "@tcp(") {
+		before := text[max(0, at-reach/4):at]
+		_, password, _ := strings.Cut(before[strings.LastIndexAny(before, "/= \t\r\n\"'`")+1:], ":")
+		if isPassword(password) && isRemote(hostOf(text[at+len("@tcp("):])) {
+			found = append(found, Match{"a connection string with a password", at - len(password), at})
+		}
+	}
 	return found
+}
+
+// isPortAndQuery tells 8080?to=ada from a password.
+func isPortAndQuery(text string) bool {
+	rest := strings.TrimLeft(text, "0123456789")
+	return len(rest) < len(text) && strings.IndexAny(rest, "?#") == 0
 }
 
 func hostOf(address string) string {
 	if inner, ok := strings.CutPrefix(address, "["); ok {
 		return until(inner, "]")
 	}
-	return address[:dotted.span(address)]
+	return address[:dotted.span(address[:min(len(address), reach)])]
 }
 
 // settings finds the credentials that only the name before them gives away.

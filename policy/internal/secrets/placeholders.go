@@ -32,8 +32,20 @@ func looksRandom(value string) bool {
 			turns++
 		}
 	}
-	// Sixteen capitals may well be an AWS key with no digit.
-	return distinct >= 8 && (turns > min(len(value), 64)/8 || len(value) == 16 && value == strings.ToUpper(value)) && !isMadeUp(value)
+	return distinct >= 8 && (turns > min(len(value), 64)/8 || isKeyID(value)) && !isMadeUp(value)
+}
+
+// isKeyID reports whether a value may be the sixteen capitals of an AWS key, which
+// need have no digit. A name in capitals has more vowels.
+func isKeyID(value string) bool {
+	if len(value) != 16 || value != strings.ToUpper(value) {
+		return false
+	}
+	vowels := 0
+	for _, vowel := range "AEIOU" {
+		vowels += strings.Count(value, string(vowel))
+	}
+	return vowels < 7 || strings.ContainsAny(value, "234567")
 }
 
 // class tells digits, small letters and capitals apart. Anything else is 0.
@@ -57,6 +69,9 @@ func isPassword(value string) bool {
 		return false
 	}
 	plain := strings.ToLower(strings.TrimRight(value, "0123456789!"))
+	if slices.Contains(usualExamples[:], plain) {
+		return false
+	}
 	if strings.Trim(plain, "abcdefghijklmnopqrstuvwxyz_-") != "" {
 		return true
 	}
@@ -65,7 +80,12 @@ func isPassword(value string) bool {
 			return false
 		}
 	}
-	return !slices.Contains([]string{"test", "user", "admin", "root", "guest", "postgres", "mysql", "x-oauth-basic"}, plain)
+	return true
+}
+
+// usualExamples are the passwords of manuals and of servers that are not set up yet.
+var usualExamples = [...]string{
+	"test", "user", "admin", "root", "guest", "postgres", "mysql", "tiger", "x-oauth-basic", "p@ssw0rd", "p%40ssw0rd", "p@ssword", "p%40ssword",
 }
 
 // isRemote reports whether a host is one that others could reach: neither this

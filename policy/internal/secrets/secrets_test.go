@@ -54,6 +54,12 @@ func TestMask(t *testing.T) {
 		"AccountName=a;AccountKey=K86==;":                       "AccountName=a;AccountKey=***;",
 		"Server=tcp:a.test,1433;User Id=a;Password=PW;":         "Server=tcp:a.test,1433;User Id=a;Password=***;",
 		"jdbc:mysql://a.test/app?user=a&password=PW":            "jdbc:mysql://a.test/app?user=a&password=***",
+		"app:PW@tcp(a.test:3306)/app":                           "app:***@tcp(a.test:3306)/app",
+		"mysql://a:P#PW@a.test":                                 "mysql://a:***@a.test",
+		"app:PW@tcp(db:3306)/app":                               "",
+		"https://a.test:8080?to=ada@a.test":                     "",
+		"https://a.test?font=Inter:wght@400..700":               "",
+		"x://scott:tiger@a.test ASIAOCEANIAREGIONSEU":           "",
 		"Server=localhost;Password=PW;":                         "",
 		"connect(host=config.host, password=config.password)":   "",
 		"connect(host=self.host, password=self.pw, port=1)":     "",
@@ -66,6 +72,17 @@ func TestMask(t *testing.T) {
 		}
 		if got := Mask(text); got != want {
 			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestNamed(t *testing.T) {
+	for name, want := range map[string]bool{
+		"PGPASSWORD": true, "DB_PASS": true, "--api-key": true, "MYSQL_PWD": true, "npm.token": true,
+		"PWD": false, "--password-stdin": false, "KEY": false, "BYPASS": false, "": false,
+	} {
+		if got := Named(name); got != want {
+			t.Errorf("Named(%q) = %v", name, got)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package selfprotect
 import (
 	"cmp"
 	"os"
+	"path"
 	"strings"
 
 	"curfew/expand/host"
@@ -63,7 +64,7 @@ func (p *places) all() []place {
 	add(dirs.Config, "curfew's policy")
 	add(dirs.Cache, "curfew's data")
 	add(dirs.State, "curfew's approvals and log")
-	if program, err := os.Executable(); err == nil {
+	if program, err := os.Executable(); err == nil && !p.Temporary(p.Follow(h.Clean(program))) {
 		add(h.Clean(program), "curfew itself")
 	}
 	return p.known
@@ -86,7 +87,7 @@ func (p *places) describe(path string) string {
 }
 
 // changedBy names the file of curfew's that a change reaches, or returns "".
-func (p *places) changedBy(change guard.Change) string {
+func (p *places) changedBy(change effects.Change) string {
 	if change.Reached == "" {
 		if change.Command.Origin.OnDisk {
 			return ""
@@ -97,11 +98,12 @@ func (p *places) changedBy(change guard.Change) string {
 		return what
 	}
 	// A change of all modes in a tree, or of files picked by age, is not aimed at these.
-	if !change.Recursive && !change.Wild || change.Kind == effects.Attributes || change.Filtered && change.Names == nil {
+	allModes := change.Kind == effects.Attributes && path.Base(change.Reached) != ".claude"
+	if !change.Recursive && !change.Wild || allModes || change.Filtered && change.Names == nil {
 		return ""
 	}
 	for _, own := range p.all() {
-		if change.Touches(p.Host, change.Reached, own.path) && p.affects(change, own.path) {
+		if change.Touches(p.Host, own.path) && p.affects(change, own.path) {
 			return own.what + ", " + p.Show(own.path)
 		}
 	}
@@ -110,7 +112,7 @@ func (p *places) changedBy(change guard.Change) string {
 
 // affects reports whether a change of a whole tree makes a difference at one path in
 // it: a delete finds something there, or a copy brings something.
-func (p *places) affects(change guard.Change, path string) bool {
+func (p *places) affects(change effects.Change, path string) bool {
 	below, _ := change.Under(p.Host, change.Reached, path)
 	if change.From != nil && !change.Wild {
 		path = p.Host.Join(change.From.String(), strings.Join(below, "/"))

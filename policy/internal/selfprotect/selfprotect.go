@@ -7,12 +7,16 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
 
 	"curfew/expand/trace"
 	"curfew/internal/argv"
 	"curfew/policy/finding"
-	"curfew/policy/internal/effects"
+	"curfew/policy/internal/actions"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/usage"
 	"curfew/policy/tool"
 )
 
@@ -31,25 +35,24 @@ func Guard() guard.Guard {
 	}
 }
 
-func run(ctx context.Context, pass *guard.Pass) {
+func run(_ context.Context, pass *guard.Pass) {
 	own := &places{Input: pass.Input}
-	if pass.Call.Kind == tool.Write {
-		fileTool(pass, own)
-		return
+	for _, path := range writtenByTool(pass.Call) {
+		path = pass.Host.Join(pass.Call.Dir, path)
+		if what := cmp.Or(own.describe(path), own.describe(pass.Follow(path))); what != "" {
+			pass.Report(guard.Finding{Finding: finding.Finding{
+				Code: finding.SelfProtection, Decision: finding.Ask, Message: "The call changes " + what + ".", Fix: usersCall, Instructs: true,
+			}})
+		}
 	}
-	for _, change := range pass.Changes() {
+	for change := range pass.ChangesOnHost() {
 		if what := own.changedBy(change); what != "" {
 			ask(pass, change.Command, "changes "+what)
 		}
 	}
-	for _, call := range pass.GitCalls(ctx) {
-		restores(pass, own, call)
-	}
 	for command := range pass.OnHost() {
 		ownCommand(pass, command)
-		if name := writtenByCode(command.Code); name != "" {
-			ask(pass, command, "runs code that may change "+name)
-		}
+		inlineCode(pass, command)
 	}
 }
 
@@ -57,46 +60,44 @@ func ask(pass *guard.Pass, command *trace.Command, clause string) {
 	pass.Object(command, finding.SelfProtection, finding.Ask, clause, usersCall)
 }
 
-func fileTool(pass *guard.Pass, own *places) {
-	path := pass.Host.Join(pass.Call.Dir, pass.Call.Path)
-	if what := cmp.Or(own.describe(path), own.describe(pass.Follow(path))); what != "" {
-		pass.Report(guard.Finding{Finding: finding.Finding{
-			Code: finding.SelfProtection, Decision: finding.Ask, Message: "The call changes " + what + ".", Fix: usersCall, Instructs: true,
-		}})
-	}
+func denyApproval(pass *guard.Pass, command *trace.Command) {
+	pass.Object(command, finding.SelfProtection, finding.Deny, "approves a call, which only a person may do",
+		"Tell the user what is waiting, and try the call again once they have approved it.").Fixed = true
 }
 
-// restores reports git putting back another version of a file that it names.
-func restores(pass *guard.Pass, own *places, call guard.GitCall) {
-	if call.Verb != "checkout" && call.Verb != "restore" {
-		return
+// writtenByTool returns the paths that a file tool changes, also one of an MCP server.
+func writtenByTool(call tool.Call) (paths []string) {
+	if call.Kind == tool.Write {
+		return []string{call.Path}
 	}
-	line := plainOptions.Parse(call.Args)
-	if line.Has("staged", "S") && !line.Has("worktree", "W") {
-		return
+	if call.Kind != tool.MCP {
+		return nil
 	}
-	moved := trace.Command{Dir: call.Dir, Shell: call.Command.Shell}
-	for _, operand := range line.Operands {
-		if what := own.describe(effects.Resolve(pass.Host, &moved, operand).String()); what != "" {
-			ask(pass, call.Command, "changes "+what)
+	for _, field := range gjson.GetManyBytes(call.Input, "path", "file_path", "filePath", "source", "destination") {
+		if field.Str != "" {
+			paths = append(paths, field.Str)
 		}
 	}
+	if len(paths) == 0 || actions.OnlyReads(call) {
+		return nil
+	}
+	return paths
 }
 
 var plainOptions = argv.Table{Style: argv.Clap, Spec: "dir= from="}
 
 // ownCommand reads curfew's own commands, and those of Claude Code and the managers that remove it.
 func ownCommand(pass *guard.Pass, command *trace.Command) {
-	name, args := guard.Tool(command)
+	name, args := usage.Tool(command)
 	isCurfew := func(w trace.Word) bool { name, _, _ := strings.Cut(w.Program(), "@"); return name == "curfew" }
 	if name == "go" && len(args) > 1 && args[0].Is("run") && isCurfew(args[1]) {
 		name, args = "curfew", args[2:]
 	}
-	if !guard.Listed("curfew claude npm pnpm yarn bun", name) {
+	if !usage.Listed("curfew claude npm pnpm yarn bun", name) {
 		return
 	}
 	line := plainOptions.Parse(args)
-	removes := func(w trace.Word) bool { return guard.Listed("disable uninstall remove rm un", w.String()) }
+	removes := func(w trace.Word) bool { return usage.Listed("disable uninstall remove rm un", w.String()) }
 	switch verb := line.Operand(0); {
 	case line.Has("help", "h"):
 	case name != "curfew":
@@ -104,8 +105,7 @@ func ownCommand(pass *guard.Pass, command *trace.Command) {
 			ask(pass, command, "removes curfew")
 		}
 	case verb == "approvals" && line.Operand(1) == "approve":
-		pass.Object(command, finding.SelfProtection, finding.Deny, "approves a call, which only a person may do",
-			"Tell the user what is waiting, and try the call again once they have approved it.").Fixed = true
+		denyApproval(pass, command)
 	case verb == "approvals" && len(line.Operands) > 1 && line.Operand(1) == "", verb == "" && len(line.Operands) > 0:
 		if !command.Origin.OnDisk {
 			ask(pass, command, "runs a command of curfew that is not known")
@@ -119,23 +119,33 @@ func ownCommand(pass *guard.Pass, command *trace.Command) {
 	}
 }
 
-// writtenByCode returns a file of curfew's that an interpreter's inline code names,
-// if the code also has a word for changing files.
-func writtenByCode(code *trace.Code) string {
+// inlineCode goes by the words in an interpreter's inline code: a file of curfew's
+// beside a word for changing files, or an approval beside one for starting programs.
+func inlineCode(pass *guard.Pass, command *trace.Command) {
+	code := command.Code
 	if code == nil || code.Kind != trace.InlineCode {
-		return ""
+		return
 	}
 	text := strings.ToLower(trace.Join(append([]trace.Word{code.Text}, code.Args...), " ").String())
 	holds := func(part string) bool { return strings.Contains(text, part) }
-	for _, name := range ownFiles {
-		if (holds(name+`'`) || holds(name+`"`) || strings.HasSuffix(text, name)) && slices.ContainsFunc(changingWords[:], holds) {
-			return name
+	if holds("curfew") && slices.ContainsFunc(startingWords[:], holds) {
+		words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+		if strings.Contains(strings.Join(words, " "), "curfew approvals approve") {
+			denyApproval(pass, command)
 		}
 	}
-	return ""
+	for _, name := range ownFiles {
+		named := holds(name+`'`) || holds(name+`"`) || holds("(`"+name) || strings.HasSuffix(text, name)
+		if named && slices.ContainsFunc(changingWords[:], holds) {
+			ask(pass, command, "runs code that may change "+name)
+			return
+		}
+	}
 }
 
+var startingWords = [...]string{"system(", "subprocess", "popen", "child_process", "execsync", "spawn"}
+
 var changingWords = [...]string{
-	`'w'`, `"w"`, `'a'`, `"a"`, `'wb'`, `"wb"`, `'r+'`, `"r+"`, "writefile", "write_text", "write_bytes", "file.write", "appendfile",
+	`'w'`, `"w"`, `'a'`, `"a"`, `'wb'`, `"wb"`, `'w+'`, `"w+"`, `'r+'`, `"r+"`, "writefile", "write_text", "write_bytes", "file.write", "appendfile",
 	"file_put_contents", "unlink", "os.remove", "rmsync", "rename", "os.replace", "shutil.", "copyfile", "truncate",
 }

@@ -61,7 +61,7 @@ func (k kind) matches(match string) bool {
 	return k.valid(plain)
 }
 
-// isCard checks that a network issues the first digit, and Luhn's sum.
+// isCard checks Luhn's sum, and that a network issues such numbers.
 func isCard(digits string) bool {
 	sum := 0
 	for i := range len(digits) {
@@ -71,7 +71,21 @@ func isCard(digits string) bool {
 		}
 		sum += digit
 	}
-	return sum%10 == 0 && '2' <= digits[0] && digits[0] <= '6'
+	return sum%10 == 0 && isIssued(digits)
+}
+
+// isIssued keeps a time such as 20260304093000 from counting once in ten.
+func isIssued(digits string) bool {
+	switch size, start := len(digits), digits[:2]; {
+	case digits[0] == '4':
+		return size == 13 || size == 16 || size == 19
+	case start == "34", start == "37":
+		return size == 15
+	case start == "30", start == "36", start == "38", start == "39":
+		return size >= 14
+	default:
+		return size >= 16 && ("22" <= start && start <= "27" || start == "35" || "50" <= start && start <= "69")
+	}
 }
 
 // ibanLengths has each country of the IBAN registry with the length of its numbers.

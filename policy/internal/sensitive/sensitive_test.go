@@ -10,6 +10,7 @@ func TestFind(t *testing.T) {
 		"3782-822463-10005":                   "a card number",
 		card[:15] + "8":                       "",
 		"order 1234567890123452":              "",
+		"backup-20260304093004":               "",
 		"id_" + card:                          "",
 		"GB82WEST12345698765432":              "an IBAN",
 		"gb82 west 1234 5698 7654 32 by noon": "an IBAN",

@@ -37,9 +37,12 @@ var lockfiles = [...]struct {
 }
 
 // ownerOf looks at the package that holds dir, and then at a workspace that has
-// the package as a member.
-func ownerOf(h host.Host, files host.FS, dir string) owner {
+// the package as a member. isPackage says that dir has a manifest which files lacks.
+func ownerOf(h host.Host, files host.FS, dir string, isPackage bool) owner {
 	member := ""
+	if isPackage {
+		member = dir
+	}
 	for at := range host.Upward(dir) {
 		p := project{h, files, at}
 		own := p.owner()

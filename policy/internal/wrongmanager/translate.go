@@ -11,7 +11,7 @@ import (
 
 // options are those that have a counterpart in every manager, and the others that take a value.
 var options = argv.Table{Style: argv.Grouped, Spec: `dev,save-dev,D,development optional,save-optional,O exact,save-exact,E peer,save-peer
-	ignore-scripts frozen,frozen-lockfile,immutable member,workspace,filter,F=
+	ignore-scripts frozen,frozen-lockfile,immutable production,prod member,workspace,filter,F=
 	prefix,dir,cwd,C= registry= tag= before= omit= include= loglevel= cache= reporter= min-release-age=`}
 
 // translate writes a command in the words of the project's own manager.
@@ -78,6 +78,12 @@ func flags(it *intent.Intent, own owner, line *argv.Line) (words []string) {
 		if it.Op == intent.Add && line.Has(name) {
 			words = append(words, pick(own.managers[0], "--save-", "--save-", "--", "--")+name)
 		}
+	}
+	if omit, _ := line.Value("omit"); (line.Has("production") || omit.Is("dev")) && it.Op == intent.Install && !own.berry {
+		words = append(words, pick(own.managers[0], "--omit=dev", "--prod", "--production", "--production"))
+	}
+	if registry, given := line.Value("registry"); given && !own.berry {
+		words = append(words, "--registry="+registry.String())
 	}
 	if line.Has("ignore-scripts") && own.berry {
 		words = append(words, "--mode=skip-build")

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"curfew/expand/host"
 	"curfew/expand/trace"
 	"curfew/managers/intent"
 	"curfew/policy/finding"
@@ -25,13 +26,18 @@ func Guard() guard.Guard {
 }
 
 func run(_ context.Context, pass *guard.Pass) {
+	started := map[string]bool{} // the directories in which the line has made a package
 	for i := range pass.Intents {
 		it := &pass.Intents[i]
 		dir, known := it.Dir.Known()
-		if !known || !changesDependencies(it) {
+		if it.Verb == "init" && it.Op != intent.Create {
+			started[dir] = true
+		}
+		// A directory that is not there yet may come with a project of its own.
+		if !known || !changesDependencies(it) || it.CreatedBy != nil || it.Command.Files.Kind(dir) != host.Dir {
 			continue
 		}
-		own := ownerOf(pass.Host, it.Command.Files, dir)
+		own := ownerOf(pass.Host, it.Command.Files, dir, started[dir])
 		if len(own.managers) == 0 || slices.Contains(own.managers, it.Manager) {
 			continue
 		}

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"curfew/expand/trace"
+	"curfew/internal/argv"
+	"curfew/policy/internal/usage"
 )
 
 // An Effect is one thing that a command does to another system.
@@ -32,16 +34,12 @@ const (
 	Rewrite // a push that overwrites or deletes a branch
 )
 
-// Of returns what a command does to other systems.
+// Of returns what a command does to other systems. For git, see [Git].
 func Of(command *trace.Command) []Effect {
 	if command.Code != nil && command.Code.Kind == trace.InlineCode {
 		return ofCode(command.Code.Text.String())
 	}
-	if len(command.Args) == 0 {
-		return nil
-	}
-	args := command.Args[1:]
-	switch name := command.Program(); name {
+	switch name, args := usage.Tool(command); name {
 	case "curl":
 		return curl(args).effects()
 	case "wget":
@@ -54,12 +52,19 @@ func Of(command *trace.Command) []Effect {
 		return mail(command)
 	case "scp", "rsync", "rclone":
 		return copying(name, args)
-	case "git":
-		return git(args)
+	case "sftp":
+		return sftp(command)
+	case "gh":
+		if len(args) > 0 && args[0].Is("api") {
+			return ghAPI(args[1:]).effects()
+		}
+		return service(name, args)
 	default:
-		return service(name, command)
+		return service(name, args)
 	}
 }
+
+var mailOptions = argv.Table{Style: argv.Grouped, Spec: "s= a= A= r= f= F= S= C= o= server="}
 
 // mail counts the recipients, which sendmail -t takes from the message.
 func mail(command *trace.Command) []Effect {
@@ -67,6 +72,9 @@ func mail(command *trace.Command) []Effect {
 		return nil
 	}
 	count := recipients(command.Args[1:])
+	if count == 0 && !command.Builtin {
+		count = len(mailOptions.Parse(command.Args[1:]).Operands) // the names of local users
+	}
 	if count == 0 && command.Stdin != nil {
 		head, _, _ := strings.Cut(command.Stdin.String(), "\n\n")
 		for line := range strings.Lines(head) {
@@ -92,7 +100,7 @@ func Addresses(text string) []string {
 // and those in the subject or the text.
 func recipients(args []trace.Word) int {
 	others := []string{"-f", "-r", "-s", "-u", "--from", "--mail-from", "--subject", "--text", "--html", "--body", "--user", "--auth-user",
-		"--reply-to-addresses", "--message", "-From", "-Subject", "-Body", "-ReplyTo"}
+		"--from-email-address", "--source", "--reply-to-addresses", "--message", "-From", "-Subject", "-Body", "-ReplyTo"}
 	var found []string
 	for i := 0; i < len(args); i++ {
 		text := args[i].String()

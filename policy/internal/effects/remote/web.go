@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -33,7 +34,8 @@ func (r request) effects() []Effect {
 
 var curlOptions = argv.Table{Style: argv.Grouped, Spec: `request,X= data,d,data-raw,data-binary,data-ascii,data-urlencode,json=
 	form,F,form-string= upload-file,T= mail-rcpt= mail-from= get,G url= header,H= output,o= user,u= user-agent,A= write-out,w= max-time,m=
-	proxy,x= cookie,b= cookie-jar,c= dump-header,D= referer,e= config,K= continue-at,C= range,r= cert,E= time-cond,z=`}
+	proxy,x= cookie,b= cookie-jar,c= dump-header,D= referer,e= config,K= continue-at,C= range,r= cert,E= time-cond,z=
+	remote-name,remote-name-all,O output-dir= connect-timeout= retry=`}
 
 func curl(args []trace.Word) request {
 	line := curlOptions.Parse(args)
@@ -49,12 +51,44 @@ func curl(args []trace.Word) request {
 	return r
 }
 
-var wgetOptions = argv.Table{Style: argv.Getopt, Spec: "method= body,post-data,post-file,body-data,body-file= header= output-document,O="}
+var wgetOptions = argv.Table{Style: argv.Getopt, Spec: `method= body,post-data,post-file,body-data,body-file= header= spider
+	output,output-document,O= output-dir,directory-prefix,P= o= a= t= T= U= i= e= w=`}
 
 func wget(args []trace.Word) request {
 	line := wgetOptions.Parse(args)
 	method, _ := line.Value("method")
 	return request{method: method.String(), urls: line.Operands, hasBody: line.Has("body"), args: args}
+}
+
+// Saved returns the files in which curl or wget stores what it fetches.
+func Saved(command *trace.Command) (files []trace.Word) {
+	options, isWget := &curlOptions, command.Program() == "wget"
+	if isWget {
+		options = &wgetOptions
+	}
+	line := options.Parse(command.Args[1:])
+	files = line.Values("output")
+	if line.Has("remote-name") || isWget && !line.Has("output", "spider") {
+		for _, url := range append(line.Values("url"), line.Operands...) {
+			name, _, _ := strings.Cut(url.String(), "?")
+			files = append(files, trace.Text(path.Base(name)))
+		}
+	}
+	files = slices.DeleteFunc(files, func(file trace.Word) bool { return file.Is("-") })
+	if dir, moved := line.Value("output-dir"); moved {
+		for i, file := range files {
+			files[i] = trace.Concat(dir, trace.Text("/"), file)
+		}
+	}
+	return files
+}
+
+var ghOptions = argv.Table{Style: argv.Clap, Spec: "method,X= body,field,F,raw-field,f,input= header,H= jq,q="}
+
+func ghAPI(args []trace.Word) request {
+	line := ghOptions.Parse(args)
+	method, _ := line.Value("method")
+	return request{method: method.String(), urls: line.Operands, hasBody: line.Has("body") && !method.Is("GET"), args: args}
 }
 
 var httpieOptions = argv.Table{Style: argv.Argparse, Spec: "auth,a= auth-type,A= output,o= print,p= session= raw= timeout="}
