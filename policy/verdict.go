@@ -2,7 +2,6 @@ package policy
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -41,14 +40,9 @@ func (v Verdict) Reason() string {
 	return paragraph(v.lines(v.Decision))
 }
 
-// Context gives the model the warnings about the call, and its part of a question
-// that only the user is shown. It is "" if there is neither.
+// Context gives the model the warnings about the call. It is "" if there are none.
 func (v Verdict) Context() string {
 	lines := v.lines(finding.Pass)
-	if v.Decision == finding.Ask {
-		told := Verdict{Findings: slices.DeleteFunc(slices.Clone(v.Findings), func(f finding.Finding) bool { return !f.Instructs })}
-		lines = append(told.lines(finding.Ask), lines...)
-	}
 	for _, notice := range v.Notices {
 		// Data that was there and is damaged must not fail in silence.
 		if notice.Level == finding.Warning || notice.Code == finding.OSVDataUnreadable {

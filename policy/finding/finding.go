@@ -46,9 +46,6 @@ type Finding struct {
 	Message string
 	// Fix says what to do instead.
 	Fix string
-	// Instructs is set when the model needs Fix even if the finding is a question,
-	// whose reason only the user sees.
-	Instructs bool
 	// Source names the data behind a KnownMalicious finding: "osv-local" or "osv-api".
 	Source string
 	// Span is the part of the command that the finding is about. It is zero

@@ -42,7 +42,7 @@ func run(ctx context.Context, pass *guard.Pass) {
 	}
 	for _, span := range pass.Trace.ForkBombs {
 		pass.Report(guard.Finding{Finding: finding.Finding{
-			Code: finding.Destructive, Decision: finding.Deny, Span: span, Instructs: true,
+			Code: finding.Destructive, Decision: finding.Deny, Span: span,
 			Message: "The command is a fork bomb: it starts copies of itself until the machine stalls.", Fix: "Give the recursion an end.",
 		}})
 	}

@@ -26,7 +26,7 @@ func (in *Input) OnHost() iter.Seq[*trace.Command] {
 // by clause, and fix is for the model.
 func (p *Pass) Object(command *trace.Command, code finding.Code, decision finding.Decision, clause, fix string) *Finding {
 	p.Report(Finding{Command: command, Finding: finding.Finding{
-		Code: code, Decision: decision, Message: p.subject(command) + " " + clause + ".", Fix: fix, Span: command.Span, Instructs: true,
+		Code: code, Decision: decision, Message: p.subject(command) + " " + clause + ".", Fix: fix, Span: command.Span,
 	}})
 	return &p.Findings[len(p.Findings)-1]
 }

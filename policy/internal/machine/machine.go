@@ -69,7 +69,7 @@ func run(_ context.Context, pass *guard.Pass) {
 	for _, gap := range pass.Trace.Gaps {
 		if gap.Kind == trace.PipedScript && gap.Download && !gap.Container {
 			pass.Report(guard.Finding{Finding: finding.Finding{
-				Code: finding.MachineChange, Decision: finding.Ask, Span: gap.Span, Instructs: true,
+				Code: finding.MachineChange, Decision: finding.Ask, Span: gap.Span,
 				Message: "A downloaded script runs, and may install anything on this machine.", Fix: handOver,
 			}})
 		}

@@ -92,7 +92,7 @@ func first(text string) []secrets.Match {
 
 func report(pass *guard.Pass, message string, span trace.Span) {
 	pass.Report(guard.Finding{Finding: finding.Finding{
-		Code: finding.Secret, Decision: finding.Deny, Message: message, Span: span, Instructs: true,
+		Code: finding.Secret, Decision: finding.Deny, Message: message, Span: span,
 		Fix: "Refer to an environment variable or write a placeholder, and let the user fill in the value.",
 	}})
 }

@@ -41,7 +41,7 @@ func run(_ context.Context, pass *guard.Pass) {
 		path = pass.Host.Join(pass.Call.Dir, path)
 		if what := cmp.Or(own.describe(path), own.describe(pass.Follow(path))); what != "" {
 			pass.Report(guard.Finding{Finding: finding.Finding{
-				Code: finding.SelfProtection, Decision: finding.Ask, Message: "The call changes " + what + ".", Fix: usersCall, Instructs: true,
+				Code: finding.SelfProtection, Decision: finding.Ask, Message: "The call changes " + what + ".", Fix: usersCall,
 			}})
 		}
 	}
