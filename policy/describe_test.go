@@ -11,8 +11,9 @@ import (
 
 func (r *rig) describe(dir string) policy.Description { return r.judge().Describe(r.project + dir) }
 
-func TestTheDefaultTextIsTheDefaultPolicy(t *testing.T) {
-	absent, written := newRig(t, nil).describe(""), newRig(t, map[string]string{"depcurfew.json": policy.DefaultText}).describe("")
+func TestTheDraftForAnEmptyProjectIsTheDefaultPolicy(t *testing.T) {
+	empty := newRig(t, nil)
+	absent, written := empty.describe(""), newRig(t, map[string]string{"depcurfew.json": empty.judge().Draft(empty.project).Text}).describe("")
 	if diff := cmp.Diff(absent.Values, written.Values); diff != "" || absent.Values.Cooldown.MinimumMinutes != 4320 {
 		t.Errorf("%+v: %s", absent.Values.Cooldown, diff)
 	}

@@ -84,29 +84,3 @@ type Scope struct {
 	Scope    string `json:"scope"`
 	Registry string `json:"registry"`
 }
-
-// DefaultText is the policy that applies where there is none, as a file.
-const DefaultText = `{
-  "version": 1,
-  "cooldown": {
-    "minimum": "3d",
-    "exclude": [],
-    "securityUpdates": "bypass"
-  },
-  "installScripts": {
-    "default": "deny",
-    "allow": [],
-    "deny": []
-  },
-  "sources": {
-    "git": "deny",
-    "remoteTarball": "deny",
-    "file": "allow",
-    "directory": "allow"
-  },
-  "targets": "auto",
-  "doctor": {
-    "failOn": "warning"
-  }
-}
-`

@@ -83,7 +83,7 @@ func TestALongReasonEndsWithACount(t *testing.T) {
 }
 
 func BenchmarkCall(b *testing.B) {
-	r := newRig(b, map[string]string{"curfew.json": policy.DefaultText})
+	r := newRig(b, map[string]string{"curfew.json": `{"version":1,"cooldown":{"minimum":"3d"},"installScripts":{"default":"deny"},"sources":{"git":"deny"}}`})
 	for name, command := range map[string]string{"plain": "git status && ls -la | head -20", "cached install": "npm i old-lib other-lib week-lib"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

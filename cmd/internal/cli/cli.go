@@ -69,7 +69,7 @@ package manager would, and answers deny, ask or nothing, with a reason the agent
 		},
 	}
 	root.AddGroup(&cobra.Group{ID: groupPeople, Title: "Commands:"}, &cobra.Group{ID: groupAgents, Title: "Started by an agent:"})
-	root.AddCommand(newSetup(), newExplain(), newCheck(args), newInit(), newPolicy(), newApply(), newApprovals(), newLog(), newOSV(), newHook(args), newMCP())
+	root.AddCommand(newSetup(), newExplain(), newCheck(args), newInit(), newPolicy(), newApply(), newDoctor(), newApprovals(), newLog(), newOSV(), newHook(args), newMCP())
 	return root
 }
 

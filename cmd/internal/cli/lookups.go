@@ -30,10 +30,15 @@ func (l *lookups) register(command *cobra.Command, dirUsage string) {
 	flags.StringVar(&l.options.Index, "index", "", "the Python index's `URL`")
 	flags.StringVar(&l.options.Packagist, "packagist", "", "the Composer repository's `URL`")
 	flags.StringVar(&l.options.JSR, "jsr", "", "the JSR registry's `URL`")
+	l.registerOSV(command)
+	_ = command.MarkFlagDirname("dir") // fails only for a flag that does not exist
+}
+
+func (l *lookups) registerOSV(command *cobra.Command) {
+	flags := command.Flags()
 	flags.BoolVar(&l.options.OSV, "osv", false, "also ask OSV.dev about malware, which sends it the packages' names")
 	flags.StringVar(&l.options.OSVAPI, "osv-api", "", "the `URL` of the querybatch endpoint that --osv asks")
 	flags.StringVar(&l.timeout, "timeout", "", "the `time` for all look-ups of one call together (default "+policy.DefaultTimeout.String()+")")
-	_ = command.MarkFlagDirname("dir") // fails only for a flag that does not exist
 }
 
 // judge returns the judge that the flags describe, for a project or for none.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"os"
 	"slices"
@@ -15,7 +16,7 @@ import (
 
 func newPolicy() *cobra.Command {
 	var l lookups
-	var asJSON bool
+	var asJSON, schema bool
 	command := &cobra.Command{
 		Use:               "policy [DIR]",
 		GroupID:           groupPeople,
@@ -24,6 +25,9 @@ func newPolicy() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeDirs,
 		RunE: func(_ *cobra.Command, args []string) error {
+			if schema {
+				return printJSON(json.RawMessage(policy.JSONSchema()), exitOK)
+			}
 			judge, err := l.judge("")
 			if err != nil {
 				return err
@@ -44,6 +48,7 @@ func newPolicy() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print one JSON document")
+	command.Flags().BoolVar(&schema, "schema", false, "print the JSON Schema of a policy instead")
 	l.register(command, "the same as `DIR`")
 	return command
 }

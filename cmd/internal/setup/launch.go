@@ -1,10 +1,8 @@
 package setup
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -165,19 +163,6 @@ func (p *Plan) Try(ctx context.Context, dir string) (warning string, err error) 
 	}
 	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	command.Dir, command.Env = dir, append(os.Environ(), "CLAUDE_PROJECT_DIR="+dir)
-	command.Stdin = strings.NewReader(`{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"echo hello"}}`)
-	output, err := command.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return "", fmt.Errorf("%w: %s", err, bytes.TrimSpace(exit.Stderr))
-	}
-	if err != nil || len(output) == 0 {
-		return "", err
-	}
-	var answer struct {
-		HookSpecificOutput struct{ PermissionDecisionReason, AdditionalContext string }
-	}
-	if json.Unmarshal(output, &answer) != nil {
-		return "", errors.New("its answer is not one JSON object")
-	}
-	return cmp.Or(answer.HookSpecificOutput.PermissionDecisionReason, answer.HookSpecificOutput.AdditionalContext), nil
+	said, err := answerOf(command, "echo hello")
+	return cmp.Or(said.PermissionDecisionReason, said.AdditionalContext), err
 }

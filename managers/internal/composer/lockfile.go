@@ -20,7 +20,7 @@ func Lockfile(c *core.Call, file core.File) intent.Lockfile {
 	var lock intent.Lockfile
 	repositories := c.JSON(c.Manifest(c.Host.Join(file.Path, "../composer.json"))).Get("repositories")
 	lines := core.LinesOf(file.Text)
-	for _, p := range lockedIn(file.Text) {
+	for _, p := range Locked(file.Text) {
 		lock.Packages = append(lock.Packages, intent.LockEntry{
 			Pin:  intent.Pin{Package: spec.Composer.Package(p.Get("name").Str), Version: p.Get("version").Str},
 			Line: lines.At(p.Get("name").Index), Source: sourceOf(p, repositories),
@@ -31,7 +31,8 @@ func Lockfile(c *core.Call, file core.File) intent.Lockfile {
 	return lock
 }
 
-func lockedIn(text string) []gjson.Result {
+// Locked returns the packages of a lockfile.
+func Locked(text string) []gjson.Result {
 	var packages []gjson.Result
 	for _, list := range gjson.GetMany(text, "packages", "packages-dev") {
 		for _, p := range list.ForEach {
@@ -80,3 +81,6 @@ func sameRepository(a, b string) bool {
 	}
 	return a != "" && slices.Equal(tail(a), tail(b))
 }
+
+// Home returns the directory of the user's own settings, or "".
+func Home(c *core.Call) string { return (&command{Call: c}).home() }

@@ -50,8 +50,11 @@ func tableLockfile(c *core.Call, file core.File, format LockFormat) intent.Lockf
 		}
 	}
 	document := c.TOML(file)
-	members := document.Get("manifest", "members").Texts()
-	for i, table := range slices.Concat(document.Get("package").Items(), document.Get("packages").Items()) {
+	members, tables := document.Get("manifest", "members").Texts(), slices.Concat(document.Get("package").Items(), document.Get("packages").Items())
+	if len(tables) < len(entries) {
+		return intent.Lockfile{Problem: "it is not a valid lockfile"}
+	}
+	for i, table := range tables {
 		locked := intent.LockEntry{Pin: pin(table.Get("name").Text(), table.Get("version").Text()), Source: sourceOf(table)}
 		if slices.Contains(members, locked.Package.Name) {
 			locked.Source = spec.Workspace

@@ -69,8 +69,10 @@ func readCooldown(v value) *Cooldown {
 	}
 }
 
+const longestDelay = 100 * 365 * 24 * time.Hour
+
 func readDelay(v value) time.Duration {
-	const day, longest = 24 * time.Hour, 100 * 365 * 24 * time.Hour
+	const day = 24 * time.Hour
 	text, ok := v.text()
 	if !ok || text == "off" {
 		return 0
@@ -83,7 +85,7 @@ func readDelay(v value) time.Duration {
 		return 0
 	}
 	count, err := strconv.ParseInt(digits, 10, 64)
-	if err != nil || count > int64(longest/unit) {
+	if err != nil || count > int64(longestDelay/unit) {
 		v.reject("is longer than 100 years")
 		return 0
 	}
@@ -164,7 +166,7 @@ func readProjects(v value) []string {
 	}
 	for _, item := range items {
 		dir := item.json.Str
-		if slices.ContainsFunc(strings.Split(dir, "/"), isBadSegment) {
+		if slices.ContainsFunc(strings.Split(dir, "/"), IsBadSegment) {
 			item.reject(`is not a plain directory below the policy, such as "apps/web"`)
 		}
 		for i := range len(dir) {
@@ -177,7 +179,8 @@ func readProjects(v value) []string {
 	return dirs
 }
 
-func isBadSegment(segment string) bool {
+// IsBadSegment reports whether a name can be no part of an entry of projects.
+func IsBadSegment(segment string) bool {
 	return slices.Contains([]string{"", ".", "..", "node_modules", ".git"}, segment) ||
 		strings.ContainsAny(segment, `\:*?"<>|`) || strings.ContainsFunc(segment, unicode.IsControl)
 }

@@ -59,6 +59,9 @@ func globMatches(glob, name string) bool {
 	return matches && err == nil
 }
 
+// Overlap reports whether some name matches both the list and a pattern.
+func (list Patterns) Overlap(p Pattern) bool { return slices.ContainsFunc(list, p.overlaps) }
+
 // overlaps reports whether some name matches both patterns.
 func (p Pattern) overlaps(other Pattern) bool {
 	scope, name, _ := strings.Cut(p.Name, "/")
@@ -104,6 +107,12 @@ func readPatterns(v value, versions bool) Patterns {
 		}
 	}
 	return list
+}
+
+// ParsePattern reads one entry of a list.
+func ParsePattern(text string) (pattern Pattern, ok bool) {
+	pattern, fault := parsePattern(text)
+	return pattern, fault == ""
 }
 
 func parsePattern(text string) (pattern Pattern, fault string) {

@@ -1,11 +1,6 @@
 package config
 
-import (
-	"encoding/json"
-	"strings"
-
-	"curfew/policy/finding"
-)
+import "curfew/policy/finding"
 
 // A shape is a JSON Schema of draft 7, which is the one that all editors read.
 // Its patterns mean the same to JavaScript and to Go.
@@ -75,13 +70,7 @@ func (s Schema) JSON() string {
 		}),
 	}, "version")
 	root.Draft, root.Title = "http://json-schema.org/draft-07/schema#", Name
-
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(root) // plain data always encodes
-	return out.String()
+	return indented(root)
 }
 
 func cooldownShape() shape {
