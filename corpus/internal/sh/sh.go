@@ -4,7 +4,6 @@ package sh
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -58,12 +57,11 @@ func filters() map[string]generate.Filter {
 
 // toFile puts text in a file of the project, and returns the file's name.
 func toFile(text string, program *generate.Program) string {
-	if program.Files == nil {
-		program.Files = map[string]string{}
+	// A file whose lines all end in CRLF is read without the carriage returns, on purpose.
+	if strings.Contains(text, "\r\n") {
+		text += "\n"
 	}
-	name := fmt.Sprintf("disk%d.sh", len(program.Files)+1)
-	program.Files[name] = text
-	return name
+	return program.AddFile(text, ".sh") + ".sh"
 }
 
 const terminalPrefix = "token "

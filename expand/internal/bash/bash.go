@@ -28,7 +28,6 @@ type shell struct {
 	ownInput  bool
 	// substituted is set once a command substitution has run, whose status an assignment takes.
 	substituted bool
-	pipes       int // process substitutions opened
 }
 
 // fork reads a command as [walk.Frame.Fork] does.

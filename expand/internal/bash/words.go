@@ -221,9 +221,10 @@ func onlyInput(command ast.Command) *ast.Word {
 
 // openPipe returns the path of a process substitution.
 func (sh *shell) openPipe(to state.Value) trace.Word {
-	const highest = 63
-	number := highest - sh.pipes
-	sh.pipes++
+	number := 63 // bash takes the highest free one from here down
+	for number > pickedDescriptor+1 && sh.Descriptor(number).Kind != state.Inherited {
+		number--
+	}
 	sh.Redirect(number, to)
 	return trace.Text("/dev/fd/" + strconv.Itoa(number))
 }
