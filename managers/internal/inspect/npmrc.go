@@ -83,7 +83,7 @@ func (in *inspection) inSection(rc document) {
 
 func (in *inspection) pnpm() {
 	workspace, rc := in.open("pnpm-workspace.yaml", edit.ParseYAML), in.open(".npmrc", edit.ParseNPMRC)
-	if core.Version(in.use.Version).Before("11.0.0") {
+	if !core.Version(in.use.Version).AtLeast("11.0.0") {
 		in.overriding(rc, "minimum-release-age", "minimum-release-age-exclude", "minimum-release-age-strict", "dangerously-allow-all-builds")
 		in.unreadNPMRC(rc, "pnpm does not know that name", "minimum-release-age")
 	} else {

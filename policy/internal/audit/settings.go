@@ -89,11 +89,11 @@ func (p *pass) reportChanges(lead string, counts func(native.Change) bool) {
 func difference(change native.Change) string {
 	switch {
 	case change.Found == "":
-		return change.Key + " lacks " + change.Wanted
+		return change.Key + " needs " + change.Wanted
 	case change.Wanted == "":
 		return change.Key + " still has " + change.Found
 	default:
-		return change.Key + " is " + change.Found + " in place of " + change.Wanted
+		return change.Key + " is " + change.Found + " and needs " + change.Wanted
 	}
 }
 

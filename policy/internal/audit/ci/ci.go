@@ -158,17 +158,20 @@ func isLink(h host.Host, dir string) bool {
 	return err != nil || h.Clean(target) != dir
 }
 
-func read(h host.Host, name string, parse func(f *File, text string)) *File {
+func read(h host.Host, name string, format func(*File, string)) *File {
 	file := &File{Path: name}
-	text, err := h.Files.ReadText(name, maxFileSize)
-	if err != nil {
+	if text, err := h.Files.ReadText(name, maxFileSize); err != nil {
 		file.Problem = "it is no readable file of at most 1 MiB"
-		return file
+	} else {
+		file.parse(text, format)
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	file.lines = strings.Split(text, "\n")
-	parse(file, text)
 	return file
+}
+
+func (f *File) parse(text string, format func(*File, string)) {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	f.lines = strings.Split(text, "\n")
+	format(f, text)
 }
 
 // quoted returns text as one word of sh.
