@@ -4,6 +4,7 @@
 package managers
 
 import (
+	"path"
 	"slices"
 	"time"
 
@@ -127,7 +128,11 @@ func finish(call *core.Call) intent.Intent {
 		in.Global = false
 	}
 	if len(in.Packages) == 0 {
-		in.Unread = nil
+		entry, _ := Find(call.Program)
+		in.Unread = slices.DeleteFunc(slices.Clone(in.Unread), func(unread intent.Unread) bool {
+			isManifest := call.ReadsProject() && slices.Contains(entry.Manifests, path.Base(unread.File))
+			return !isManifest && !slices.ContainsFunc(call.Inputs, func(input trace.Word) bool { return input.Is(unread.File) })
+		})
 	}
 	return in
 }

@@ -58,6 +58,16 @@ func composerTool(t *testing.T, program string) oracle.Tool {
 	}
 }
 
+func TestComposerVersionIsKnown(t *testing.T) {
+	world := standin.Start()
+	defer world.Close()
+	tool := composerTool(t, realtool.Find(t, "composer"))
+	in := oracle.ReadAfter(t, world, tool, oracle.Words("composer --version"), "composer require acme/script-lib")
+	if in.Packages[0].Scripts != intent.ScriptsOff {
+		t.Error("this Composer runs no unapproved plugin, and that is not known")
+	}
+}
+
 func TestComposerOptions(t *testing.T) {
 	var listing struct {
 		Commands []struct {

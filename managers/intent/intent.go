@@ -51,7 +51,7 @@ type Intent struct {
 	// Changes are the changes of settings, anywhere on the line, that bear on
 	// this command or that matter on their own.
 	Changes []Change
-	// Unread are the files that bear on Packages and could not be read.
+	// Unread are the files that bear on Packages, or may list some, and could not be read.
 	Unread []Unread
 
 	Advice Advice
@@ -171,6 +171,8 @@ type Change struct {
 type Unread struct {
 	File  string
 	Cause string // a clause, such as "line 3 is not valid TOML"; it quotes nothing of the file
+	// Written is set when the line writes the file, so that a later call can read it.
+	Written bool
 	// Span is the place on the line that names the file in a way that cannot be known.
 	Span trace.Span
 }

@@ -17,6 +17,11 @@ type Package struct {
 	// File is the manifest or requirements file that lists the package, or ""
 	// if the command names it.
 	File string
+	// AlsoIn are further manifests of the workspace that ask for the same.
+	AlsoIn []string
+	// InGroup is set when File lists it in another table than the one that the
+	// manager's add command writes to.
+	InGroup bool
 	// Current is the version that the project has now, where an update would move
 	// it. If that version is chosen again, nothing new is installed.
 	Current string

@@ -251,14 +251,20 @@ func launch(c *core.Call) []trace.Launch {
 		return nil
 	}
 	local := node.Nearest(c, "package.json")
-	packages := []node.Package{local}
-	if selectors := cmd.line.Values("filter"); len(selectors) > 0 {
-		packages = node.WorkspaceOf(c, local).Select(c, selectors)
-	} else if cmd.line.Has("workspaces") {
-		packages = node.WorkspaceOf(c, local).Members(c)
-	}
 	if name := words[0].Suffix(); !local.Has(name) && slices.Contains([]string{".js", ".cjs", ".mjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}, path.Ext(name)) {
 		return nil // a file for Bun's runtime
 	}
-	return node.RunOrExec(c, packages, words, true)
+	return node.RunOrExec(c, cmd.selected(), words, true)
+}
+
+// selected returns the packages that the command works in.
+func (cmd *command) selected() []node.Package {
+	local := node.Nearest(cmd.Call, "package.json")
+	if selectors := cmd.line.Values("filter"); len(selectors) > 0 {
+		return node.WorkspaceOf(cmd.Call, local).Select(cmd.Call, selectors)
+	}
+	if cmd.line.Has("workspaces") {
+		return node.WorkspaceOf(cmd.Call, local).Members(cmd.Call)
+	}
+	return []node.Package{local}
 }

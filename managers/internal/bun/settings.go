@@ -161,7 +161,7 @@ func (s *settings) fetch() *node.Fetch {
 func (s *settings) project() node.Project {
 	manifest := s.workspace.Root.Manifest
 	return node.Project{
-		Workspace: s.workspace, Peers: true, LinksMembers: true, Latest: s.line.Has("latest"),
+		Workspace: s.workspace, Targets: s.selected(), Peers: true, LinksMembers: true, Latest: s.line.Has("latest"),
 		Lockfiles: []string{"bun.lock", "bun.lockb", "package-lock.json", "yarn.lock", "pnpm-lock.yaml"},
 		Catalogs:  []core.Tree{manifest.Get("workspaces"), manifest},
 		Overrides: []core.Tree{manifest.Get("overrides"), manifest.Get("resolutions")},

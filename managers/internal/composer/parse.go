@@ -183,6 +183,7 @@ type requirement struct {
 	name, constraint string
 	word             trace.Word
 	file             string // the manifest that lists it, or ""
+	dev              bool   // under require-dev
 	// mayBeValue is set when the word may be the value of an unknown option.
 	mayBeValue bool
 }

@@ -35,6 +35,7 @@ func (s *settings) useManifest(manifest core.Tree) {
 	for _, table := range [...]core.Tree{manifest.Get("require"), manifest.Get("require-dev")} {
 		for _, name := range table.Keys() {
 			r := requirement{name: name, constraint: table.Get(name).Text(), word: trace.Word{Span: s.Command.Span}, file: table.File.Path}
+			r.dev = table.Key == "require-dev"
 			if wanted := spec.ParseComposer(name + ":" + r.constraint); !wanted.Platform {
 				wanted.Name = spec.Composer.Normalize(name)
 				specs, listed = append(specs, wanted), append(listed, r)

@@ -35,7 +35,7 @@ func (cmd *command) settings() *settings {
 func (s *settings) want(requirements ...requirement) {
 	for _, r := range requirements {
 		p := intent.Package{Spec: "composer:" + r.name, Span: r.word.Span, File: r.file, MayBeMissing: r.mayBeValue, Scripts: s.plugins(r.name)}
-		if r.constraint != "" {
+		if p.InGroup = r.dev; r.constraint != "" {
 			p.Spec += ":" + r.constraint
 		}
 		p.Registry, p.Extra = s.repositories()

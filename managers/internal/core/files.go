@@ -87,7 +87,7 @@ func (c *Call) SettingsAt(paths Values, fallback string, level intent.Level) []F
 			path = fallback
 		case !known:
 			file := "the file that " + value.Setting.String() + " names"
-			c.Unread = append(c.Unread, intent.Unread{File: file, Cause: "its path is not known", Span: value.Setting.Span})
+			c.unread(intent.Unread{File: file, Cause: "its path is not known", Span: value.Setting.Span})
 			continue
 		case value.Setting.Level != intent.Environment && value.Setting.Level > intent.User && path != fallback:
 			own = intent.Project
@@ -113,9 +113,8 @@ func (c *Call) UserSettings(paths Values, name string) []File {
 
 func (c *Call) failed(path string, err error) {
 	if unknown, ok := errors.AsType[*trace.UnknownFileError](err); ok {
-		c.Unreadable(path, "the command writes it with "+unknown.Hole.Cause)
-		if unknown.Hole.Source == trace.Download {
-			c.Doubt(unknown.Hole.Span, "the text of "+path, unknown.Hole.Cause)
+		if !c.DoubtDownload(err) {
+			c.unread(intent.Unread{File: path, Cause: "the command writes it with " + unknown.Hole.Cause, Written: true})
 		}
 	} else if inner, ok := errors.AsType[*fs.PathError](err); ok && !errors.Is(err, fs.ErrNotExist) {
 		c.Unreadable(path, inner.Err.Error())
@@ -124,11 +123,23 @@ func (c *Call) failed(path string, err error) {
 	}
 }
 
+// DoubtDownload reports whether a file could not be read because the line downloads
+// it, and records that.
+func (c *Call) DoubtDownload(err error) bool {
+	unknown, ok := errors.AsType[*trace.UnknownFileError](err)
+	if ok = ok && unknown.Hole.Source == trace.Download; ok {
+		c.Doubt(unknown.Hole.Span, "the text of "+unknown.Path, unknown.Hole.Cause)
+	}
+	return ok
+}
+
 // Unreadable records a file that cannot be read. The cause must quote nothing of
 // it, since settings hold credentials.
-func (c *Call) Unreadable(path, cause string) {
-	if !slices.ContainsFunc(c.Unread, func(u intent.Unread) bool { return u.File == path }) {
-		c.Unread = append(c.Unread, intent.Unread{File: path, Cause: cause})
+func (c *Call) Unreadable(path, cause string) { c.unread(intent.Unread{File: path, Cause: cause}) }
+
+func (c *Call) unread(unread intent.Unread) {
+	if !slices.ContainsFunc(c.Unread, func(u intent.Unread) bool { return u.File == unread.File }) {
+		c.Unread = append(c.Unread, unread)
 	}
 }
 

@@ -1,9 +1,11 @@
 package core
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"curfew/managers/intent"
@@ -42,6 +44,7 @@ func (c *Call) ReadFlatLock(path string, ecosystem spec.Ecosystem, parse func(te
 	case ok && !errors.Is(err, fs.ErrNotExist):
 		lock.Problem = inner.Err.Error()
 	case err != nil: // missing, or written by the line with what is not known
+		c.DoubtDownload(err)
 		return FlatLock{}
 	default:
 		lock.Entries, lock.Problem = parse(text)
@@ -59,10 +62,17 @@ func (c *Call) Unsettled(lock FlatLock, dependencies []spec.Spec, targeted func(
 		versions[entry.Name] = append(versions[entry.Name], entry.Version)
 	}
 	named, stays := map[string]bool{}, map[string]bool{}
-	for _, p := range c.Packages {
-		if wanted := spec.Parse(p.Spec); p.File == "" && wanted.Name != "" {
-			named[wanted.Name] = true
-			stays[wanted.Name] = lock.Sticky && c.Project == intent.Resolved && Satisfies(versions[wanted.Name], wanted)
+	for i, p := range c.Packages {
+		wanted := spec.Parse(p.Spec)
+		if p.File != "" || wanted.Name == "" {
+			continue
+		}
+		named[wanted.Name] = true
+		if locked := versions[wanted.Name]; lock.Sticky && c.Project == intent.Resolved && Satisfies(locked, wanted) {
+			if stays[wanted.Name] = true; len(locked) == 1 && locked[0] != "" && wanted.Kind == spec.Registry {
+				_, written, _ := strings.Cut(p.Spec, ":")
+				c.Packages[i].Spec, c.Packages[i].Written = wanted.At(locked[0]), cmp.Or(p.Written, written)
+			}
 		}
 	}
 	var unsettled []int

@@ -30,6 +30,8 @@ type Project struct {
 	// Peers is set when the project's own peer dependencies are installed, and
 	// LinksMembers when a member of the workspace stands in for its name.
 	Peers, LinksMembers bool
+	// Targets are the packages whose manifests an add or a remove changes. Nil is all.
+	Targets []Package
 	// Latest is set for an update that leaves the manifest's ranges.
 	Latest bool
 }
@@ -97,7 +99,7 @@ func (in *install) readLock() intent.Lock {
 	for _, name := range in.Lockfiles {
 		lock := intent.Lock{File: in.Call.Host.Join(in.Workspace.Root.Dir, name)}
 		text, err := in.Call.Files().ReadText(lock.File, maxLockfile)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" {
+		if in.Call.DoubtDownload(err) || errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" {
 			continue
 		}
 		if err == nil {
@@ -117,7 +119,10 @@ func (in *install) readLock() intent.Lock {
 func (in *install) pins(lock intent.Lock, dependencies func() []Dependency) intent.Lock {
 	lock.Packages = make([]intent.Pin, 0, len(in.entries))
 	from := make([]int, 0, len(in.entries))
-	gone := func(name string) bool { return in.replaced[name] || in.updates(name) }
+	gone := func(name string) bool {
+		stays := func(d Dependency) bool { return d.Name == name && !in.replaces(d) }
+		return in.replaced[name] && !slices.ContainsFunc(dependencies(), stays) || in.updates(name)
+	}
 	if in.Call.Op == intent.Remove {
 		gone = in.removed(dependencies())
 	}
@@ -148,12 +153,16 @@ func (in *install) removed(dependencies []Dependency) func(name string) bool {
 		flat.Entries = append(flat.Entries, core.FlatEntry{Name: entry.Name, Needs: needs})
 	}
 	var roots []string
-	targets := maps.Clone(in.replaced)
+	leaves, stays := maps.Clone(in.replaced), map[string]bool{}
 	for _, d := range dependencies {
-		name := in.parse(d).Name
-		roots, targets[name] = append(roots, name), targets[name] || in.replaced[d.Name] // an alias goes with its target
+		name := in.parse(d).Name // of an alias, its target
+		if roots = append(roots, name); in.replaces(d) {
+			leaves[name] = true
+		} else {
+			stays[name] = true
+		}
 	}
-	return flat.Gone(roots, func(name string) bool { return targets[name] })
+	return flat.Gone(roots, func(name string) bool { return leaves[name] && !stays[name] })
 }
 
 // dependencies returns those of the root and of each member.
@@ -179,7 +188,7 @@ func (in *install) dependencies() []Dependency {
 		follow(in.Call.WorkDir(), p.Spec)
 	}
 	for i := 0; i < len(all); i++ {
-		if !in.replaced[all[i].Name] {
+		if !in.replaces(all[i]) {
 			follow(all[i].Dir, all[i].Value)
 		}
 	}
@@ -244,11 +253,23 @@ func (in *install) resolve(dependencies []Dependency) {
 	for _, entry := range in.entries {
 		in.locked[entry.Package] = append(in.locked[entry.Package], entry.Version)
 	}
-	seen := map[string]bool{}
+	seen := map[string][]int{} // the packages that each text has given
 	consider := func(d Dependency) {
-		if text := d.text(); !seen[text] && !in.replaced[cmp.Or(d.Name, NameOf(d.Value))] {
-			seen[text] = true
-			in.consider(d)
+		if in.replaces(d) {
+			return
+		}
+		given, again := seen[d.text()]
+		for _, i := range given {
+			if p := &in.Call.Packages[i]; p.File != d.File && !slices.Contains(p.AlsoIn, d.File) {
+				p.AlsoIn = append(p.AlsoIn, d.File)
+			}
+		}
+		if !again {
+			first := len(in.Call.Packages)
+			for in.consider(d); first < len(in.Call.Packages); first++ {
+				given = append(given, first)
+			}
+			seen[d.text()] = given
 		}
 	}
 	for _, d := range dependencies {
@@ -261,6 +282,14 @@ func (in *install) resolve(dependencies []Dependency) {
 			consider(o.Dependency)
 		}
 	}
+}
+
+// replaces reports whether the command removes an entry, or gives it a new version.
+// The same name in another member of the workspace stays as it is.
+func (in *install) replaces(d Dependency) bool {
+	changed := in.Call.Op == intent.Update || in.Targets == nil ||
+		slices.ContainsFunc(in.Targets, func(target Package) bool { return target.Dir == d.Dir })
+	return changed && in.replaced[cmp.Or(d.Name, NameOf(d.Value))]
 }
 
 func (d Dependency) text() string {
@@ -302,7 +331,9 @@ func (in *install) consider(d Dependency) {
 			in.record(d, text, current) // Bun stays with a tag
 		}
 	case current == "" || moves && !exact:
-		in.record(d, text, current)
+		if in.record(d, text, current); in.Latest && in.Call.Manager == intent.PNPM && parsed.Range != "" {
+			in.record(d, parsed.Package().String(), current) // --latest holds for all that is not locked yet
+		}
 	}
 }
 

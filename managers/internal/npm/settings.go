@@ -89,6 +89,9 @@ func (s *settings) project() node.Project {
 		Workspace: s.workspace, Peers: !s.get("legacy-peer-deps").Surely(node.IsTrue), LinksMembers: true,
 		Overrides: []core.Tree{s.workspace.Root.Manifest.Get("overrides")},
 	}
+	if s.ReadsProject() {
+		project.Targets = s.selected()
+	}
 	if s.Project == intent.Locked || !s.get("package-lock").Maybe(node.NotTrue) {
 		project.Lockfiles = []string{"npm-shrinkwrap.json", "package-lock.json", "yarn.lock"}
 	}

@@ -184,13 +184,33 @@ func (cmd *command) install() {
 	if cmd.line.Has("workspace") {
 		wants = nil // only members of the workspace are taken
 	}
-	s := cmd.fetch(node.KeepRanges(cmd.Call, wants, cmd.selected(), cmd.workspaceFile())...)
+	s := cmd.fetch(cmd.keepRanges(wants)...)
 	if s.get("link-workspace-packages").Maybe(node.NotFalse) {
 		s.workspace.MarkOwn(cmd.Call)
 	}
 	if selectors := cmd.line.Values("filter", "filter-prod"); len(selectors) > 0 {
 		node.AddTo(cmd.Call, s.workspace.Select(cmd.Call, selectors))
 	}
+}
+
+// keepRanges gives a name without a version the range that the manifest has for it,
+// or else one that another member of the workspace has.
+func (cmd *command) keepRanges(wants []node.Want) []node.Want {
+	if len(wants) == 0 || !cmd.ReadsProject() {
+		return wants
+	}
+	file := cmd.workspaceFile()
+	workspace := cmd.workspaceIn(file)
+	everyone := append(workspace.Members(cmd.Call), workspace.Root)
+	var all []node.Want
+	for _, want := range node.KeepRanges(cmd.Call, wants, cmd.selected(), file) {
+		others := node.KeepRanges(cmd.Call, []node.Want{want}, everyone, file)
+		if others = slices.DeleteFunc(others, func(other node.Want) bool { return other.Spec == "" }); want.Spec != "" || len(others) == 0 {
+			others = []node.Want{want}
+		}
+		all = append(all, others...)
+	}
+	return all
 }
 
 // tool returns what dlx fetches. In shell mode the first word still names the package.

@@ -197,10 +197,12 @@ func (s *settings) scripts() func(spec.Spec) intent.Scripts {
 	for _, option := range s.uses("allow-build", "only-built-dependencies") {
 		flagged = append(flagged, core.OptionValue(option))
 	}
+	flagged = slices.Concat(flagged, s.own.List("only-built-dependencies"), s.shared.List("only-built-dependencies"))
 	allowed := slices.Concat(node.Names(s.Call, intent.ScriptsOn, flagged), node.Allowed(s.user.Get("allowBuilds")))
 
 	// A list of what never builds lets all else build, as does a list in another file.
-	blocks := s.inProject() && s.version.AtLeast(blockingSince) && !all.Maybe(node.NotFalse)
+	blocks := s.inProject() && s.version.AtLeast(blockingSince) && !all.Maybe(node.NotFalse) &&
+		len(s.list("never-built-dependencies"))+len(s.list("only-built-dependencies-file")) == 0
 	var approved []string
 	for _, table := range []core.Tree{s.yaml, s.workspace.Root.Manifest.Get("pnpm")} {
 		approved = slices.Concat(approved, table.Get("onlyBuiltDependencies").Texts(), node.Allowed(table.Get("allowBuilds")))
@@ -231,6 +233,9 @@ func (s *settings) project() node.Project {
 		Overrides:    []core.Tree{s.yaml.Get("overrides"), manifest.Get("pnpm", "overrides"), manifest.Get("resolutions")},
 		Peers:        !s.get("auto-install-peers").Surely(node.IsFalse),
 		LinksMembers: s.get("link-workspace-packages").Maybe(node.NotFalse) || s.version.Before("9.0.0"),
+	}
+	if s.ReadsProject() {
+		project.Targets = s.selected()
 	}
 	if !s.get("lockfile").Maybe(node.NotTrue) {
 		project.Lockfiles = []string{"pnpm-lock.yaml"}

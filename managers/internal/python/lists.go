@@ -166,7 +166,7 @@ func (l *Lists) read(word trace.Word, installed bool) []Requirement {
 	for _, line := range logicalLines(file.Text) {
 		if !strings.HasPrefix(line, "-") {
 			text, _, _ := strings.Cut(line, " -") // its own options, such as --hash, choose nothing
-			found = append(found, Requirement{strings.TrimSpace(text), file.Path, word.Span})
+			found = append(found, Requirement{Text: strings.TrimSpace(text), File: file.Path, Span: word.Span})
 			continue
 		}
 		for _, option := range listOptions.Parse(Split(trace.Text(line))).Options {
@@ -191,7 +191,7 @@ func (l *Lists) obey(option argv.Option, file core.File, span trace.Span, instal
 	case "constraint":
 		l.Constrain(nested)
 	case "editable":
-		return []Requirement{{text, file.Path, span}}
+		return []Requirement{{Text: text, File: file.Path, Span: span}}
 	case "index-url": // pip prefers it to its own option, and uv does not
 		overruled := l.c.Manager == intent.UV && len(l.r.Index) > 0 && l.r.Index[0].Overrides()
 		l.r.Index = slices.Concat(values.UncertainUnless(!overruled), l.r.Index)

@@ -15,6 +15,7 @@ import (
 type Requirement struct {
 	Text, File string
 	Span       trace.Span // of the word that leads to the file, if one does
+	Key        string     // where it stands in a manifest
 }
 
 // Requirements returns the requirements in a list of a file. Tables in it, which
@@ -23,7 +24,7 @@ func Requirements(list core.Tree) []Requirement {
 	var found []Requirement
 	for _, text := range list.Texts() {
 		text = strings.NewReplacer("file:///${PROJECT_ROOT}", host.Parent(list.File.Path), "{root:uri}", host.Parent(list.File.Path)).Replace(text)
-		found = append(found, Requirement{Text: strings.TrimPrefix(text, "-e "), File: list.File.Path})
+		found = append(found, Requirement{Text: strings.TrimPrefix(text, "-e "), File: list.File.Path, Key: list.Key})
 	}
 	return found
 }
@@ -87,7 +88,7 @@ func Entry(name string, value core.Tree) Requirement {
 		}
 		text += " " + version
 	}
-	return Requirement{Text: text, File: value.File.Path}
+	return Requirement{Text: text, File: value.File.Path, Key: strings.TrimSuffix(value.Key, "."+name)}
 }
 
 // LocationOf returns the repository, URL or path that a table gives a package, or "".
@@ -135,6 +136,7 @@ func (r *Resolver) WantListed(c *core.Call, requirements ...Requirement) {
 			seen[key] = true
 			for _, p := range r.packages(c, requirement.Text) {
 				p.Span, p.File, p.Written = span, requirement.File, ""
+				p.InGroup = !slices.Contains([]string{"project.dependencies", "tool.poetry.dependencies", "packages"}, requirement.Key)
 				c.Packages = append(c.Packages, p)
 			}
 		}

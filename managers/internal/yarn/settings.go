@@ -193,6 +193,9 @@ func (s *settings) project() node.Project {
 		Overrides: []core.Tree{s.workspace.Root.Manifest.Get("resolutions")},
 		Latest:    s.line.Has("latest") || s.Verb == "up" && !s.line.Has("recursive"),
 	}
+	if s.ReadsProject() {
+		project.Targets = s.selected()
+	}
 	if !s.line.Has("no-lockfile") {
 		project.Lockfiles = []string{"yarn.lock"}
 	}

@@ -196,12 +196,18 @@ func launch(c *core.Call) []trace.Launch {
 	case isBuiltin(verb), slices.Contains([]string{"", "up", "upgrade", "dedupe", "focus", "remove", "create", "config"}, verb):
 		return nil
 	}
-	local := node.Nearest(c, "package.json")
-	packages := []node.Package{local}
-	if len(cmd.selectors) > 0 {
-		packages = node.WorkspaceOf(c, local).Select(c, cmd.selectors)
-	} else if cmd.line.Has("top-level", "tilde") { // -T
-		packages = []node.Package{node.WorkspaceOf(c, local).Root}
+	packages := cmd.selected()
+	if len(cmd.selectors) == 0 && cmd.line.Has("top-level", "tilde") { // -T
+		packages = []node.Package{node.WorkspaceOf(c, packages[0]).Root}
 	}
 	return node.RunOrExec(c, packages, words, true)
+}
+
+// selected returns the packages that the command works in.
+func (cmd *command) selected() []node.Package {
+	local := node.Nearest(cmd.Call, "package.json")
+	if len(cmd.selectors) > 0 {
+		return node.WorkspaceOf(cmd.Call, local).Select(cmd.Call, cmd.selectors)
+	}
+	return []node.Package{local}
 }

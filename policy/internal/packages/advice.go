@@ -14,19 +14,32 @@ import (
 // offers has been judged as the denied one was, so following the advice works.
 func (c *checker) advise(ctx context.Context, in *install) {
 	fixes := c.plan(ctx, in)
-	offered := false
+	offered, oneCommand := false, fixes.Delay > 0 || in.pinningCommand(fixes) != ""
 	for _, w := range in.wants {
 		if w.denial(finding.KnownMalicious) != nil {
 			continue
 		}
 		young, scripted := w.denial(finding.TooYoung), w.denial(finding.InstallScripts)
-		if young != nil && w.older != "" {
+		switch {
+		case young == nil:
+		case w.older == "":
+			young.Fix = "No earlier version would get through. " + young.Fix + " Wait until then, or use another package."
+		case w.File != "" && oneCommand:
+			young.Fix = "The newest version that is old enough is " + w.older + "."
+		default:
 			young.Fix = w.offerOlder() + " " + young.Fix
 		}
-		if scripted != nil && w.needsScriptsOff() {
+		switch {
+		case scripted == nil || w.FromSource:
+		case young != nil && w.older == "" && w.needsScriptsOff():
+			scripted.Fix = "Once it is old enough, add " + addition(in.Advice.ScriptsOff, "") + " to the command. " + scripted.Fix
+			continue
+		case w.needsScriptsOff():
 			scripted.Fix = "Add " + addition(in.Advice.ScriptsOff, "") + " to the command. " + scripted.Fix
-		} else if scripted != nil && w.older != "" {
+		case w.older != "":
 			scripted.Fix = w.offerOlder() + " That version needs no build."
+		default:
+			scripted.Fix = "Use another package, or tell the user. " + scripted.Fix
 		}
 		if f := w.denial(finding.NoVersion); f != nil && w.result.Latest.Version != "" && c.accepts(w, w.result.Latest, false) {
 			f.Fix += " The latest is " + w.result.Latest.Version + "."
@@ -39,7 +52,7 @@ func (c *checker) advise(ctx context.Context, in *install) {
 		case offered:
 		case scripted != nil && w.needsScriptsOff():
 			offered, scripted.Fix = true, in.offer(fixes)+" "+onlyTheUser
-		case young != nil && (fixes.Delay > 0 || w.olderHasScripts || in.pinningCommand(fixes) != ""):
+		case young != nil && (oneCommand || w.olderHasScripts):
 			offered, young.Fix = true, "The newest version that is old enough is "+w.older+". "+in.offer(fixes)
 		}
 	}
@@ -76,7 +89,7 @@ func (w *want) offerOlder() string {
 	}
 	switch {
 	case w.File != "":
-		return "Require version " + w.older + " in " + w.in.pass.Show(w.File) + instead
+		return "Require version " + w.older + " in " + w.files() + instead
 	case w.in.Op == intent.Exec || w.in.Op == intent.Create:
 		return "Use " + pin + instead
 	default:

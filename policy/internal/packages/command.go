@@ -38,7 +38,8 @@ func (in *install) judgeCommand() {
 		return
 	}
 	for _, unknown := range in.Unknowns {
-		in.ask(finding.UnreadableCommand, unknown.Span, capitalized(unknown.What)+" cannot be checked: it depends on "+unknown.Cause+".", "Write it out.")
+		in.ask(finding.UnreadableCommand, unknown.Span, capitalized(unknown.What)+" cannot be checked: it depends on "+unknown.Cause+".",
+			"Write it out, or run what produces it in an earlier call.")
 	}
 	if in.Doubt != "" && slices.ContainsFunc(in.Packages, isNamed) {
 		in.ask(finding.UnknownDirectory, in.Command.Span,
@@ -61,8 +62,7 @@ func (in *install) judgeChange(change intent.Change) {
 	if guard.Fetches(in.Intent) {
 		fix = "Make the change and the install in separate calls, so that each can be checked."
 	}
-	what := strings.ReplaceAll(change.What, " "+in.pass.Policies.Root()+"/", " ")
-	in.ask(finding.ConfigChanged, change.Span, "The command changes the settings of "+string(in.Manager)+" ("+what+"), which decide what it installs.", fix)
+	in.ask(finding.ConfigChanged, change.Span, "The command changes the settings of "+string(in.Manager)+" ("+change.What+"), which decide what it installs.", fix)
 }
 
 // onDisk reports whether the command stands in a script that was there before the
@@ -157,6 +157,7 @@ func (in *install) report(f finding.Finding) {
 	if f.Span == (trace.Span{}) {
 		f.Span = in.Command.Span
 	}
+	f.Message = strings.ReplaceAll(f.Message, " "+in.pass.Policies.Root()+"/", " ")
 	if file := in.Command.Origin.File; file != "" {
 		f.Message = "In " + in.pass.Show(file) + ": " + f.Message
 	}

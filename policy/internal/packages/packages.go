@@ -37,6 +37,7 @@ func run(ctx context.Context, pass *guard.Pass) {
 	for _, in := range installs {
 		in.judgeOrigin()
 		in.judgeCommand()
+		in.noteUnread()
 	}
 	limit(installs)
 	check(ctx, pass, installs)
@@ -89,7 +90,7 @@ func installsOf(pass *guard.Pass) []*install {
 }
 
 func needsJudging(it *intent.Intent) bool {
-	if len(it.Packages)+len(it.Unknowns)+len(it.Overrides)+len(it.Changes)+len(it.Locks) > 0 || it.CreatedBy != nil {
+	if len(it.Packages)+len(it.Unknowns)+len(it.Overrides)+len(it.Changes)+len(it.Locks)+len(it.Unread) > 0 || it.CreatedBy != nil {
 		return true
 	}
 	_, reread := rereadByCmd(it.Command)

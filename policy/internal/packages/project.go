@@ -1,8 +1,10 @@
 package packages
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"curfew/expand/host"
 	"curfew/expand/trace"
@@ -23,6 +25,27 @@ func (in *install) judgeOrigin() {
 		Message: in.title() + " would install the dependencies of a project that " + in.CreatedBy.Program() + " has yet to create, so they cannot be checked.",
 		Fix:     "Create the project in one call, and run " + in.title() + " in the next.",
 	})
+}
+
+// noteUnread warns of a manifest that cannot be read, unless a package asks about it.
+func (in *install) noteUnread() {
+	if len(in.Packages) > 0 {
+		return
+	}
+	for _, unread := range in.Unread {
+		in.report(finding.Finding{
+			Code: finding.DependenciesUnchecked, Fix: readable(unread),
+			Message: "The dependencies in " + in.pass.Show(unread.File) + " were not checked: " + unread.Cause + ".",
+		})
+	}
+}
+
+// readable says how a file comes to be read.
+func readable(unread intent.Unread) string {
+	if unread.Written {
+		return "Write the file in one call, and install in the next."
+	}
+	return "Tell the user, who has to correct that file."
 }
 
 // judgeLocks compares what a command would install from lockfiles with the local
@@ -75,12 +98,12 @@ func (in *install) pinningCommand(fixes intent.Fixes) string {
 		return ""
 	}
 	entry, _ := managers.Find(string(in.Manager))
-	args := trace.Texts(strings.Fields(entry.Add[0])...)
+	args, manifest := trace.Texts(strings.Fields(entry.Add[0])...), ""
 	for _, w := range in.wants {
 		if w.denial(finding.TooYoung) == nil {
 			continue
 		}
-		if w.older == "" || w.File == "" || host.Parent(w.File) != in.Place.Dir {
+		if manifest = cmp.Or(manifest, w.File); w.older == "" || w.File == "" || w.File != manifest || w.InGroup || len(w.AlsoIn) > 0 {
 			return ""
 		}
 		if pin := trace.Text(w.pin()); !slices.ContainsFunc(args, pin.Equal) {
@@ -90,8 +113,23 @@ func (in *install) pinningCommand(fixes intent.Fixes) string {
 	add := intent.Intent{Command: &trace.Command{Args: args, Shell: in.Command.Shell}}
 	add.Advice.At, add.Advice.ScriptsOff = len(args), in.Advice.ScriptsOff
 	add.Advice.ScriptsOff.Drop = nil
-	if command := add.Rewrite(intent.Fixes{ScriptsOff: fixes.ScriptsOff}); isShowable(command) {
-		return command
+	command := add.Rewrite(intent.Fixes{ScriptsOff: fixes.ScriptsOff})
+	if dir := host.Parent(manifest); dir != in.Place.Dir {
+		member, below := strings.CutPrefix(dir, in.Place.Dir+"/")
+		if !below || in.Command.Shell.Backslashes() || !isPlainPath(member) {
+			return ""
+		}
+		command = "(cd " + member + " && " + command + ")"
 	}
-	return ""
+	if !isShowable(command) {
+		return ""
+	}
+	return command
+}
+
+// isPlainPath reports whether a shell takes a relative path as it is written.
+func isPlainPath(path string) bool {
+	return path[0] != '-' && !strings.ContainsFunc(path, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-@", r)
+	})
 }

@@ -83,8 +83,7 @@ func (w *want) choosePlaces() {
 		if w.elsewhere = true; w.in.askAboutName(unread.Span) {
 			continue
 		}
-		w.add(finding.Unverified, finding.Ask, "may come from anywhere, since "+w.in.pass.Show(unread.File)+" cannot be read: "+unread.Cause,
-			"Tell the user, who has to correct that file.")
+		w.add(finding.Unverified, finding.Ask, "may come from anywhere, since "+w.in.pass.Show(unread.File)+" cannot be read: "+unread.Cause, readable(unread))
 	}
 	if i := slices.IndexFunc(w.places, registry.Endpoint.Insecure); i >= 0 {
 		w.add(finding.InsecureRegistry, finding.Pass, "comes from "+w.places[i].String()+" by plain http, so anyone on the way can change it",

@@ -77,6 +77,8 @@ func (w *want) judgeFailure() {
 		w.add(finding.NotFound, finding.Deny, "does not exist in the registry", fix)
 	case err.Kind == registry.NoVersion:
 		w.add(finding.NoVersion, finding.Deny, "has no version that matches "+safetext.Quote(w.spec.Range+w.spec.Tag), "Check the version.")
+	case w.result.Latest.Version != "": // the registry has answered
+		w.add(finding.Unverified, finding.Ask, "could not be checked: "+err.Cause, "Ask for a released version, or tell the user.")
 	default:
 		w.add(finding.Unverified, finding.Ask, "could not be checked: "+err.Cause, "Tell the user, or try again later if the registry is down.")
 	}

@@ -51,9 +51,18 @@ func (w *want) label() string {
 // subject starts a sentence about the package, and names the file that lists it.
 func (w *want) subject() string {
 	if w.File != "" {
-		return w.label() + " (from " + w.in.pass.Show(w.File) + ")"
+		return w.label() + " (from " + w.files() + ")"
 	}
 	return w.label()
+}
+
+// files names the manifests that list the package.
+func (w *want) files() string {
+	shown := []string{w.in.pass.Show(w.File)}
+	for _, file := range w.AlsoIn {
+		shown = append(shown, w.in.pass.Show(file))
+	}
+	return some(shown)
 }
 
 // add records a finding whose message is the subject and then predicate.
