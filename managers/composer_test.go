@@ -4,6 +4,7 @@ import "testing"
 
 func installedComposer(version string, more map[string]string) map[string]string {
 	more["~/bin/composer"] = "<?php class Other { const VERSION = '9.9.9'; }\nclass Composer {\n" +
+		"/* const VERSION = '1.8.2';\n * const BRANCH_ALIAS_VERSION = ''; */\n" +
 		"public const VERSION = '" + version + "';\npublic const BRANCH_ALIAS_VERSION = '';\n}"
 	return more
 }

@@ -120,7 +120,15 @@ func runJS(t *testing.T, m jsManager, program string, env ...string) {
 	world := standin.Start()
 	defer world.Close()
 	serveMarkingLib(t, world)
-	tool := oracle.Tool{
+	tool := jsTool(t, program, env...)
+	tool.Generate = m.generate
+	t.Run("lockfile", func(t *testing.T) { checkLockfile(t, world, tool, m) })
+	t.Run("lines", func(t *testing.T) { oracle.Run(t, world, tool) })
+}
+
+// jsTool makes the stand-in each manager's own registry.
+func jsTool(t *testing.T, program string, env ...string) oracle.Tool {
+	return oracle.Tool{
 		Path: []string{filepath.Dir(program), filepath.Dir(realtool.Find(t, "node")), "/usr/bin", "/bin"},
 		Env:  env,
 		Files: map[string]string{
@@ -130,11 +138,8 @@ func runJS(t *testing.T, m jsManager, program string, env ...string) {
 			"~/.yarnrc":        "registry \"{{world}}/npm/\"\ndisable-self-update-check true\n",
 			"~/.yarnrc.yml":    "npmRegistryServer: {{world}}/npm/\nunsafeHttpWhitelist: [127.0.0.1]\nenableTelemetry: false\nhttpRetry: 0\n",
 		},
-		Generate: m.generate,
-		Ignore:   []string{"npm", "pnpm", "@types/node"},
+		Ignore: []string{"npm", "pnpm", "@types/node"},
 	}
-	t.Run("lockfile", func(t *testing.T) { checkLockfile(t, world, tool, m) })
-	t.Run("lines", func(t *testing.T) { oracle.Run(t, world, tool) })
 }
 
 // output runs a manager in an empty directory and home, to ask it about itself.

@@ -31,7 +31,7 @@ type format interface {
 	insert(d *Document, path Path, depth int, value any) (string, error)
 	replace(d *Document, old *Node, value any) string
 	cut(d *Document, parent, child *Node) string
-	// disposable reports whether a container that has lost its last child goes too.
+	// disposable reports whether a container that has lost a child goes too.
 	disposable(n *Node) bool
 }
 
@@ -158,7 +158,7 @@ func (d *Document) Remove(path Path) error {
 		}
 		path = path[:len(path)-1]
 		left := d.Get(path...)
-		if len(left.Children) > 0 || left.bracketed && strings.Trim(d.inside(left), blanks) != "" || !left.bracketed && !d.format.disposable(left) {
+		if left.bracketed && strings.Trim(d.inside(left), blanks) != "" || !left.bracketed && !d.format.disposable(left) {
 			break
 		}
 	}

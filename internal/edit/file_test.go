@@ -126,3 +126,17 @@ func TestDiff(t *testing.T) {
 		t.Errorf("Diff = %q, want %q", got, want)
 	}
 }
+
+func TestCommitRollsBack(t *testing.T) {
+	dir := t.TempDir()
+	edited, first := create(t, dir, "a", "a"), create(t, dir, "b", "b")
+	second := open(t, first.Path)
+	edited.Write("A")
+	first.Delete()
+	second.Delete() // which fails once the others are done
+	if err := Commit(edited, first, second); err == nil {
+		t.Fatal("Commit removed one file twice")
+	}
+	wantText(t, edited.Path, "a")
+	wantText(t, first.Path, "b")
+}

@@ -91,7 +91,7 @@ func (lines) cut(d *Document, _, child *Node) string {
 	return cutEntry(d.text, child)
 }
 
-func (lines) disposable(n *Node) bool { return hasManagedHeader(n) }
+func (lines) disposable(n *Node) bool { return isBareHeader(n) }
 
 // scalarIn returns the value in a range of a line that starts at start, without the blanks around it.
 func scalarIn(text string, start, from, to int) *Node {

@@ -96,18 +96,29 @@ func replaceManaged(text string, old *Node, value string) string {
 	return tidyBlocks(insertLines(text, lineStart(text, old.start), blockStart))
 }
 
-// tidyBlocks joins the blocks that touch, and drops the markers of an empty one.
+// tidyBlocks joins the blocks that touch, and drops the markers of one that has no setting.
 func tidyBlocks(text string) string {
 	var kept []string
-	last := -1 // the last kept line that is not blank
+	// The indexes of a start with only comments after it, and of an end with only blank lines after it.
+	opened, closed := -1, -1
 	for line := range strings.Lines(text) {
-		if last >= 0 && (isMarker(kept[last], blockStart) && isMarker(line, blockEnd) || isMarker(kept[last], blockEnd) && isMarker(line, blockStart)) {
-			kept, last = slices.Delete(kept, last, last+1), -1
+		switch starts, ends := isMarker(line, blockStart), isMarker(line, blockEnd); {
+		case ends && opened >= 0:
+			kept, opened = slices.Delete(kept, opened, opened+1), -1
 			continue
+		case starts && closed >= 0:
+			kept, closed = slices.Delete(kept, closed, closed+1), -1
+			continue
+		case starts:
+			opened = len(kept)
+		case ends:
+			closed = len(kept)
+		case isMarker(line, "#"):
+			closed = -1
+		case strings.TrimSpace(line) != "":
+			opened, closed = -1, -1
 		}
-		if kept = append(kept, line); strings.TrimSpace(line) != "" {
-			last = len(kept) - 1
-		}
+		kept = append(kept, line)
 	}
 	return strings.Join(kept, "")
 }

@@ -203,6 +203,11 @@ func cutEntry(text string, n *Node) string {
 	return cutLines(splice(text, above, start, ""), &Node{start: n.start - gap, to: n.to - gap})
 }
 
-func (tomlFormat) disposable(n *Node) bool { return hasManagedHeader(n) }
+func (tomlFormat) disposable(n *Node) bool { return isBareHeader(n) }
 
-func hasManagedHeader(n *Node) bool { return n.Managed && n.section != nil && n.section.table == n }
+// isBareHeader reports whether a table has a header of curfew's with no line under it.
+func isBareHeader(n *Node) bool {
+	return n.Managed && n.section != nil && n.section.table == n && !slices.ContainsFunc(n.Children, func(child *Node) bool {
+		return child.Kind == Scalar || child.bracketed || child.section == n.section
+	})
+}

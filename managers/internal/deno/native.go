@@ -47,6 +47,7 @@ func workspaceRoot(s *recipe.Scene) string {
 func projectSettings(s *recipe.Scene) []recipe.Setting {
 	file := recipe.JSON(cmp.Or(s.First("deno.json", "deno.jsonc"), s.Path("deno.json")))
 	age := recipe.Number(time.Minute).Reading(core.Count(time.Minute), core.ISODuration, core.Timestamp)
+	age.Hides = recipe.Number(recipe.Day).Written(s, recipe.NPMRC(s.Path(".npmrc")), "min-release-age")
 	endsInStar := func(pattern string) bool { return strings.Index(pattern, "*") == len(pattern)-1 }
 	scripts := recipe.Names{Prefixed: true, Ecosystems: []spec.Ecosystem{spec.NPM}}
 	denials := scripts

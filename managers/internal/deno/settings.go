@@ -181,8 +181,12 @@ func (s *settings) cutoff() time.Time {
 		core.FromOption(&s.line.Line, "min-dep-age"),
 		age.Values().UncertainUnless(s.inProject() && s.version.AtLeast(delaySince)),
 		node.NPMVariable(s.Call, npmKey).Uncertain(),
-		s.npmrcs.Values(npmKey).Uncertain(),
 	)
+	// Of the project's files, it is not sure which are read.
+	for _, value := range s.npmrcs.Values(npmKey) {
+		value.Final = recent && s.inProject() && value.Setting.Level == intent.User
+		values = append(values, value)
+	}
 	if recent {
 		values = append(values, core.Value{Word: trace.Text(defaultDelay), Final: true})
 	}

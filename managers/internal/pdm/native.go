@@ -23,6 +23,8 @@ func Native() recipe.Recipe {
 		},
 		Project: func(s *recipe.Scene) []recipe.Setting {
 			const table = "tool.pdm.resolution."
+			age := age
+			age.Hides = age.Written(s, recipe.TOML(s.Path("pdm.toml")), "strategy", "exclude-newer")
 			settings := recipe.In(python.ManifestIn(s), append([]recipe.Setting{
 				{Feature: native.Delay, Key: recipe.Key(Manager.Delay.Key), Since: delaySince, Value: age},
 				{Feature: native.Exemptions, Key: recipe.Key(table + "exclude-newer-override"), Since: "2.29.1", Value: recipe.Names{Yes: false}},

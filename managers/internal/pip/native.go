@@ -27,11 +27,13 @@ func Native() recipe.Recipe {
 
 // UserSettings returns the settings in the user's own file, which every pip reads.
 func UserSettings(s *recipe.Scene) []recipe.Setting {
-	path := (&settings{Call: s.Call}).userFiles(fileName(s.Call))[0]
+	paths := (&settings{Call: s.Call}).userFiles(fileName(s.Call))
+	path := paths[0]
 	if named := s.Host.Join(s.Start, s.Host.Getenv("PIP_CONFIG_FILE")); s.Files().Kind(named) == host.File {
 		path = named // pip then reads none of the user's
 	}
 	age := recipe.Age{Units: []recipe.Unit{{Size: recipe.Day, Form: "P%dD"}}, Read: delayFormat}
+	age.Hides = age.Written(s, recipe.File{Path: paths[1], Parse: edit.ParseINI}, "global", Manager.Delay.Key)
 	// One version knows the setting, and fails on anything but a date.
 	fails := core.Version(s.Use.Version).AtLeast(cutoffSince)
 	return recipe.In(recipe.File{Path: path, Parse: edit.ParseINI}, slices.Concat([]recipe.Setting{

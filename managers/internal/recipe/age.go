@@ -22,6 +22,8 @@ type Age struct {
 	Read  core.DelayFormat
 	// Most is the longest delay that the tool takes, or 0.
 	Most time.Duration
+	// Hides is a person's delay in another file, which this setting takes the place of.
+	Hides time.Duration
 }
 
 // A Unit is one way to write a delay.
@@ -88,7 +90,7 @@ func (a Age) Plan(s *Step) {
 		}
 		return
 	}
-	delay := s.Rules.Delay
+	delay := max(s.Rules.Delay, a.Hides)
 	if a.Most > 0 && delay > a.Most {
 		delay = a.Most
 		s.Remark(native.Remark{Kind: native.Unsupported, Message: fmt.Sprintf("%s waits %s at most.", s.Use.Title, Words().Write(delay))})
@@ -109,19 +111,31 @@ func (a Age) Plan(s *Step) {
 	}
 }
 
-// Found leaves out a fixed date, which is no delay.
-func (a Age) Found(s *Step, rules *native.Rules) {
+// length returns the delay that a value stands for. A fixed date is none.
+func (a Age) length(n *edit.Node, now time.Time) time.Duration {
 	const century = 100 * 365 * Day
-	if seconds := a.Seconds(s.Node(), s.Now); !s.IfSet && seconds == a.Seconds(s.Node(), s.Now.Add(Day)) {
-		rules.Delay = max(rules.Delay, time.Duration(min(seconds, century.Seconds())*float64(time.Second)))
+	if seconds := a.Seconds(n, now); seconds == a.Seconds(n, now.Add(Day)) {
+		return time.Duration(min(seconds, century.Seconds()) * float64(time.Second))
+	}
+	return 0
+}
+
+// Written returns the delay that a person has set under a key of a file, or 0.
+func (a Age) Written(s *Scene, file File, key ...string) time.Duration {
+	if n := s.Peek(file, key...); !n.Managed {
+		return a.length(n, s.Now)
+	}
+	return 0
+}
+
+func (a Age) Found(s *Step, rules *native.Rules) {
+	if !s.IfSet {
+		rules.Delay = max(rules.Delay, a.Hides, a.length(s.Node(), s.Now))
 	}
 }
 
 func (a Age) String() string {
 	names := map[time.Duration]string{Day: "days", time.Hour: "hours", time.Minute: "minutes", time.Second: "seconds"}
-	if len(a.Units) == 0 {
-		return "a date"
-	}
 	return fmt.Sprintf("`%#v`, in whole %s", a.Write(3*Day), names[a.Units[len(a.Units)-1].Size])
 }
 

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,8 +58,16 @@ func (Absent) Wanted(*Step) bool { return false }
 
 func (Absent) Plan(s *Step) {
 	for s.On && s.sheet.Problem == "" && s.Node().Exists() {
-		s.Changed("", s.Node().Text, "")
+		s.Changed("", cmp.Or(s.Node().Text, "a list"), "")
+		s.empty()
 		s.Remove(s.At())
+	}
+}
+
+// empty takes the elements out of a list one by one, so that the comments between them stay.
+func (s *Step) empty() {
+	for i := range slices.Backward(s.Node().Children) {
+		s.Edit(func(doc *edit.Document) error { return doc.Cut(s.At().At(i)) })
 	}
 }
 
@@ -82,9 +91,7 @@ func (Nothing) Plan(s *Step) {
 			found = "a list that is not empty" // its entries are addresses, which may hold credentials
 		}
 		s.Changed("", found, emptyList)
-		for i := range slices.Backward(old.Children) {
-			s.Edit(func(doc *edit.Document) error { return doc.Cut(s.At().At(i)) })
-		}
+		s.empty()
 		s.Set(s.At(), []any{})
 		s.Claim(s.Node(), emptyList)
 	case s.On && owned:

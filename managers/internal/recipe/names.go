@@ -28,6 +28,8 @@ type Names struct {
 	Denials bool
 	// Required is set when the tool is lax without the list, so that it must exist even if empty.
 	Required bool
+	// Own are the project's own packages, which are approved with those of the rules.
+	Own []native.Pattern
 
 	// Globs and Versions are the first versions that take a star and name@version, or "" if none does.
 	Globs, Versions string
@@ -57,20 +59,20 @@ func (n Names) ecosystems(s *Step) []spec.Ecosystem {
 // patterns returns those that the rules let through and those that they keep off.
 func (n Names) patterns(s *Step) (yes, no []native.Pattern) {
 	switch {
-	case !s.On:
+	case !s.Asked:
 		return nil, nil
 	case s.Feature == native.Exemptions:
 		return only(s.Rules.Exempt, n.ecosystems(s)), nil
 	case n.Denials:
 		return only(s.Rules.Deny, n.ecosystems(s)), nil
 	default:
-		return only(s.Rules.Allow, n.ecosystems(s)), only(s.Rules.Deny, n.ecosystems(s))
+		return append(only(s.Rules.Allow, n.ecosystems(s)), n.Own...), only(s.Rules.Deny, n.ecosystems(s))
 	}
 }
 
 func (n Names) Wanted(s *Step) bool {
 	yes, no := n.patterns(s)
-	return n.Required || len(yes) > 0 || n.No != nil && len(no) > 0
+	return s.On && (n.Required || len(yes) > 0 || n.No != nil && len(no) > 0)
 }
 
 // An entry is a name that the rules want in the setting.
@@ -81,6 +83,9 @@ type entry struct {
 }
 
 func (n Names) entries(s *Step) []entry {
+	if !s.On {
+		return nil
+	}
 	yes, no := n.patterns(s)
 	if n.No == nil {
 		no = nil
@@ -95,7 +100,7 @@ func (n Names) entries(s *Step) []entry {
 			s.Remark(native.Remark{Kind: native.Unsupported, Message: fmt.Sprintf("%s takes %d names at most, so the later ones are left out.", s.Use.Title, n.Most)})
 			break
 		}
-		if n.takes(s, p) {
+		if !slices.ContainsFunc(entries, func(old entry) bool { return old.pattern == p }) && n.takes(s, p) {
 			entries = append(entries, e)
 		}
 	}
@@ -284,7 +289,7 @@ func (n Names) unwanted(s *Step, it item) {
 		} else {
 			s.drop(s.find(it.name), n.Required)
 		}
-	case s.On && n.lets(s, it) && !covers(yes, p):
+	case s.Asked && n.lets(s, it) && !covers(yes, p):
 		s.Remark(native.Remark{Kind: native.Extra, Entry: it.name, Message: fmt.Sprintf(
 			"%s has %s, which the policy does not. It stays, since curfew did not write it.", s.At(), it.name)})
 	}
@@ -315,7 +320,7 @@ func (n Names) Found(s *Step, rules *native.Rules) {
 		switch p := n.pattern(s, it.name); {
 		case n.Denials || n.No != nil && it.node.Text == fmt.Sprint(n.No):
 			rules.Deny = append(rules.Deny, p)
-		case !n.lets(s, it):
+		case !n.lets(s, it) || slices.Contains(n.Own, p):
 		case s.Feature == native.Exemptions:
 			rules.Exempt = append(rules.Exempt, p)
 		default:

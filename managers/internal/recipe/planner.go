@@ -101,8 +101,8 @@ func (p *Planner) Add(r *Recipe, scene *Scene) {
 }
 
 func (p *Planner) step(r *Recipe, scene *Scene, setting Setting) *Step {
-	on := !setting.Retired && asks(scene.Rules, setting.Feature) && (setting.Also == "" || asks(scene.Rules, setting.Also))
-	return &Step{Scene: scene, Setting: setting, On: on, recipe: r, planner: p}
+	asked := asks(scene.Rules, setting.Feature) && (setting.Also == "" || asks(scene.Rules, setting.Also))
+	return &Step{Scene: scene, Setting: setting, Asked: asked, On: asked && !setting.Retired, recipe: r, planner: p}
 }
 
 func asks(rules native.Rules, feature native.Feature) bool {
@@ -264,7 +264,7 @@ func Found(r *Recipe, scene *Scene) native.Rules {
 	var rules native.Rules
 	p := &Planner{host: scene.Host, record: &record{}}
 	for _, setting := range r.Settings(scene) {
-		if s := p.step(r, scene, setting); s.begin(false) && s.Node().Exists() {
+		if s := p.step(r, scene, setting); s.begin(false) {
 			s.Value.Found(s, &rules)
 		}
 	}

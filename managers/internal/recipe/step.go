@@ -11,8 +11,8 @@ import (
 type Step struct {
 	*Scene
 	Setting
-	// On is set when the rules ask for the setting's feature.
-	On bool
+	// Asked is set when the rules ask for the setting's feature, and On if it is not retired either.
+	Asked, On bool
 
 	recipe  *Recipe
 	planner *Planner
