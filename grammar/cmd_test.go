@@ -23,7 +23,7 @@ var cmdTrees = map[string]string{
 	`if /i a EQU b (c) else d`:  "If([Branch(CmdTest(equ IgnoreCase [a b]) List([<c>]))] <d>)",
 	"(if a==b c\nd)":            "List([If([Branch(CmdTest(== [a b]) <c>)]) <d>])",
 	`a&rem b&c`:                 "List([<a> List()])",
-	`for /d /r a %i in () do b`: "CmdFor(dr [a] i [] <b>)",
+	`for /d /r a %i in () do b`: "CmdFor(dr [a] i <b>)",
 	`for %i in (a;b) do c&&d`:   "CmdFor(i [a b] Chain(<c> [Link(OnSuccess <d>)]))",
 }
 

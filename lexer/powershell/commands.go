@@ -130,7 +130,7 @@ func (s *scanner) argumentValue() {
 func (s *scanner) variableStandsAlone() bool {
 	probe := *s
 	probe.variableName()
-	return endsWord(probe.peek()) || isOneOf(probe.peek(), ".[") || probe.has("::")
+	return endsWord(probe.peek()) || isOneOf(probe.peek(), ".[=") || probe.has("::")
 }
 
 func (s *scanner) splat() bool {

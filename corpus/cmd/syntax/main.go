@@ -1,10 +1,10 @@
 // Command syntax compares curfew's grammar with a real shell's parser, on files
 // of commands and on mutations of them. It executes none of the commands.
 //
-//	go run ./corpus/cmd/syntax [--shell bash|dash] [--seed N] [--count N] FILE...
+//	go run ./corpus/cmd/syntax [--shell bash|dash|pwsh] [--seed N] [--count N] FILE...
 //
 // Each line of a FILE is a JSON object with a "command". One whose "shell" names
-// another shell than bash is passed over.
+// another language than the judge's is passed over.
 package main
 
 import (
@@ -20,7 +20,7 @@ import (
 )
 
 func main() {
-	shell := flag.String("shell", "bash", "the judge: bash or dash")
+	shell := flag.String("shell", "bash", "the judge: bash, dash or pwsh")
 	seed := flag.Uint64("seed", 1, "the seed of the mutations")
 	count := flag.Int("count", 10_000, "how many mutations to compare")
 	originals := flag.Bool("originals", true, "compare the files' own commands too")
@@ -32,30 +32,38 @@ func main() {
 }
 
 func run(shell string, seed uint64, count int, originals bool, files []string) error {
-	if shell != "bash" && shell != "dash" || len(files) == 0 || count < 0 {
-		return errors.New("usage: syntax [--shell bash|dash] [--seed N] [--count N] FILE")
+	if shell != "bash" && shell != "dash" && shell != "pwsh" || len(files) == 0 || count < 0 {
+		return errors.New("usage: syntax [--shell bash|dash|pwsh] [--seed N] [--count N] FILE")
 	}
 	path, err := exec.LookPath(shell)
 	if err != nil {
 		return err
 	}
-	judge := syntax.Judge{Path: path, POSIX: shell == "dash"}
+	sh := syntax.Judge{Path: path, POSIX: shell == "dash"}
+	language, judge := "bash", func(title string, commands []string) error {
+		return compare(sh, title, commands)
+	}
+	if shell == "pwsh" {
+		language, judge = "powershell", comparePowerShell
+	}
 	var all []string
 	var faults []error
 	for _, file := range files {
-		commands, err := readCommands(file)
+		commands, err := readCommands(file, language)
 		if err != nil {
 			return err
 		}
 		if all = append(all, commands...); originals {
-			faults = append(faults, compare(judge, file, commands))
-			fmt.Printf("  curfew parses them at %.1f MB/s\n", judge.Speed(commands)/1e6)
+			faults = append(faults, judge(file, commands))
+			if language == "bash" {
+				fmt.Printf("  curfew parses them at %.1f MB/s\n", sh.Speed(commands)/1e6)
+			}
 		}
 	}
-	return errors.Join(append(faults, compare(judge, "mutations", syntax.Mutations(all, count, seed)))...)
+	return errors.Join(append(faults, judge("mutations", syntax.Mutations(all, count, seed)))...)
 }
 
-func readCommands(file string) ([]string, error) {
+func readCommands(file, language string) ([]string, error) {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -69,12 +77,12 @@ func readCommands(file string) ([]string, error) {
 		if err := json.Unmarshal([]byte(line), &record); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", file, number+1, err)
 		}
-		if record.Command != "" && (record.Shell == "" || record.Shell == "bash") {
+		if record.Command != "" && (record.Shell == "" || record.Shell == language) {
 			commands = append(commands, record.Command)
 		}
 	}
 	if len(commands) == 0 {
-		return nil, fmt.Errorf("%s holds no bash command", file)
+		return nil, fmt.Errorf("%s holds no %s command", file, language)
 	}
 	return commands, nil
 }

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"curfew/expand/host"
@@ -20,38 +19,7 @@ func (sh *shell) file(name string) trace.Word {
 	case rooted:
 		name = driveOf(sh.LogicalDir()) + name
 	}
-	if !isKnown(name) || sh.Kind(trace.Text(name)) != host.Missing {
-		return sh.word(name)
-	}
-	parts := strings.Split(name, "/")
-	for i, part := range parts {
-		dir := strings.Join(parts[:i], "/") + "/"
-		if i == 0 {
-			dir = "."
-		}
-		if part == "" || part == "." || part == ".." || i == 0 && hasDrive(part) {
-			continue
-		}
-		names := sh.list(dir)
-		at := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, part) })
-		if at < 0 {
-			break
-		}
-		if !slices.Contains(names, part) {
-			parts[i] = names[at]
-		}
-	}
-	return trace.Text(strings.Join(parts, "/"))
-}
-
-// list returns the names in a directory, whose path has slashes.
-func (sh *shell) list(dir string) []string {
-	if sh.Kind(trace.Text(dir)) != host.Dir {
-		return nil
-	}
-	names, _ := sh.Files().ReadDir(sh.Absolute(trace.Text(dir)).Prefix())
-	sh.Budget.Spend(1 + len(names)/64)
-	return names
+	return sh.InAnyCase(sh.word(name))
 }
 
 // fullPath returns an absolute path as cmd prints it. One without a drive keeps
@@ -76,7 +44,7 @@ func (sh *shell) matches(pattern string, directories bool) (found []string) {
 		return nil
 	}
 	glob := strings.ToLower(strings.ReplaceAll(pattern[cut:], "[", `\[`))
-	for _, name := range sh.list(dir) {
+	for _, name := range sh.List(dir) {
 		sh.Budget.SpendBytes(len(name) * len(glob))
 		matched, _ := path.Match(glob, strings.ToLower(name))
 		if !matched && strings.HasSuffix(glob, ".*") {

@@ -114,7 +114,8 @@ func (sh *shell) set(tail string) walk.Outcome {
 	}
 	switch name, value, found := strings.Cut(text, "="); {
 	case !found && !isKnown(text):
-		sh.assign(text, sh.partOf(text))
+		prefix, _, _ := strings.Cut(text, markEdge) // the name may end anywhere in what is unknown
+		sh.assign(prefix+sh.partOf(text), sh.partOf(text))
 	case !found:
 		sh.Print(sh.Hole("the output of set", trace.Output))
 	case prompts:

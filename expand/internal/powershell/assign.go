@@ -58,7 +58,7 @@ func (sh *shell) constrain(variable string, attributes ...ast.Attribute) {
 func (sh *shell) assign(variable string, v state.Value) {
 	accepted := yes
 	for _, typ := range slices.Backward(sh.Get(sh.constraintKey(variable)).Items) {
-		if v = sh.convert(v, typ.Word.Prefix()); strings.HasPrefix(typ.Word.Prefix(), "validate") {
+		if v = sh.convert(v, typ.Word.Prefix()); isValidation(typ.Word.Prefix()) {
 			accepted = maybe
 		}
 	}
@@ -69,12 +69,9 @@ func (sh *shell) assign(variable string, v state.Value) {
 func (sh *shell) storeTyped(target ast.Part, v state.Value) {
 	var attributes []ast.Attribute
 	for cast, ok := target.(*ast.Cast); ok; cast, ok = target.(*ast.Cast) {
-		sh.attribute(cast.To)
 		attributes, target = append(attributes, cast.To), cast.Operand
 	}
-	for _, a := range slices.Backward(attributes) {
-		v = sh.convert(v, a.Name)
-	}
+	v, _ = sh.declaredAs(v, attributes)
 	variable, ok := target.(*ast.Param)
 	if !ok {
 		sh.store(target, v)

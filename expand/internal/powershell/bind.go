@@ -260,6 +260,9 @@ func (sh *shell) bindNames(b *binding, parameters []parameter, args []argument) 
 		case follows:
 			i++
 			arg.value, arg.span = args[i].value, args[i].span
+		case ok && i+1 < len(args) && isStrayName(parameters, args[i+1]):
+			i++
+			arg.value, arg.span = textOf(args[i].name), args[i].span
 		default:
 			continue
 		}
@@ -270,6 +273,15 @@ func (sh *shell) bindNames(b *binding, parameters []parameter, args []argument) 
 		}
 	}
 	return loose
+}
+
+// isStrayName reports whether an argument looks like a parameter and is none, so that it may be a value.
+func isStrayName(parameters []parameter, arg argument) bool {
+	if arg.hasValue() {
+		return false
+	}
+	_, isParameter := resolve(parameters, arg.parameterName())
+	return !isParameter
 }
 
 // setCommonVariables sets those that -OutVariable and its kin name.

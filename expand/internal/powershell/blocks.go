@@ -99,8 +99,9 @@ func (sh *shell) runBlock(block *ast.ScriptBlock, args []argument, how call) {
 		sh.run(sh.here.within(left), body)
 		sh.goOn(append(left.left, sh.reached())...)
 	}
-	if !how.dot || len(args) > 0 || block.Parameters != nil {
-		sh.bindParameters(block, args, how.name)
+	if (!how.dot || len(args) > 0 || block.Parameters != nil) && !sh.bindParameters(block, args, how) {
+		refused := sh.State
+		defer func() { sh.goOn(refused, sh.reached()) }()
 	}
 	if how.input != nil {
 		sh.put(state.Scoped, "input", *how.input)
@@ -118,11 +119,13 @@ func (sh *shell) runBlock(block *ast.ScriptBlock, args []argument, how call) {
 	section(sh, block.End)
 }
 
-func (sh *shell) bindParameters(block *ast.ScriptBlock, args []argument, function string) {
+// bindParameters reports whether the block is sure to accept its arguments.
+func (sh *shell) bindParameters(block *ast.ScriptBlock, args []argument, how call) (accepted bool) {
 	parameters := sh.declared(block)
 	b := sh.bind(parameters, args)
-	if isAdvanced := len(parameters) > len(block.Parameters); isAdvanced {
-		sh.addDefaults(function, parameters, b)
+	isAdvanced := len(parameters) > len(block.Parameters)
+	if accepted = !isAdvanced || len(b.extra) == 0; isAdvanced {
+		sh.addDefaults(how.name, parameters, b)
 	}
 	given := state.Value{Kind: state.Map}
 	for _, p := range block.Parameters {
@@ -135,12 +138,8 @@ func (sh *shell) bindParameters(block *ast.ScriptBlock, args []argument, functio
 		case p.Default != nil:
 			v = sh.eval(p.Default)
 		}
-		for _, a := range slices.Backward(p.Attributes) {
-			sh.attribute(a)
-			if v.Kind != state.Unset || !strings.HasSuffix(a.Name, "]") {
-				v = sh.convert(v, a.Name)
-			}
-		}
+		v, fits := sh.declaredAs(v, p.Attributes)
+		accepted = accepted && (found && fits || !found && (how.input != nil || !isOn(p.Attributes, "Mandatory")))
 		sh.put(state.Scoped, p.Name, v)
 		sh.constrain(p.Name, p.Attributes...)
 	}
@@ -150,7 +149,23 @@ func (sh *shell) bindParameters(block *ast.ScriptBlock, args []argument, functio
 	sh.put(state.Scoped, "psboundparameters", given)
 	sh.put(state.Scoped, "args", sh.listOf(b.extra...))
 	sh.setCommonVariables(b, sh.anything("the output of a function", trace.Computed))
+	return accepted
 }
+
+// declaredAs returns a value as a parameter with some attributes has it, and whether it is sure to fit them.
+func (sh *shell) declaredAs(v state.Value, attributes []ast.Attribute) (converted state.Value, fits bool) {
+	wasKnown, validated := v.Text.Hole() == nil, false
+	for _, a := range slices.Backward(attributes) {
+		sh.attribute(a)
+		validated = validated || isValidation(a.Name)
+		if v.Kind != state.Unset || !strings.HasSuffix(a.Name, "]") {
+			v = sh.convert(v, a.Name)
+		}
+	}
+	return v, !validated && (!wasKnown || v.Text.Hole() == nil)
+}
+
+func isValidation(attribute string) bool { return strings.HasPrefix(typeName(attribute), "validate") }
 
 // attribute takes in the script blocks of an attribute, such as ValidateScript's.
 func (sh *shell) attribute(a ast.Attribute) {
@@ -192,7 +207,7 @@ func (sh *shell) bindInput(parameters []ast.Parameter, v state.Value) {
 		if isOn(p.Attributes, "ValueFromPipeline") {
 			sh.assign(p.Name, v)
 		} else if _, has := entry(v, p.Name); takesInput(p) {
-			sh.when(max(truthIf(has), maybe), func() { sh.assign(p.Name, sh.property(v, p.Name)) })
+			sh.when(surely(has), func() { sh.assign(p.Name, sh.property(v, p.Name)) })
 		}
 	}
 }

@@ -24,7 +24,7 @@ const (
 	pathParameters = "Path=0 LiteralPath,PSPath,LP= "
 	itemParameters = pathParameters + "Filter= Include= Exclude= Force Credential= UseTransaction,usetx "
 	textParameters = itemParameters + "Value=1 PassThru NoNewline Encoding= AsByteStream Stream="
-	webParameters  = `Uri=0 OutFile= InFile= Method= Body= Form= Headers= ContentType= UseBasicParsing PassThru Resume UserAgent=
+	webParameters  = `Uri=0 OutFile,o= InFile= Method= Body= Form= Headers= ContentType= UseBasicParsing PassThru Resume UserAgent=
 		WebSession= SessionVariable,SV= Credential= UseDefaultCredentials Authentication= Token= Certificate= CertificateThumbprint=
 		SkipCertificateCheck SkipHeaderValidation SkipHttpErrorCheck SslProtocol= HttpVersion= DisableKeepAlive TransferEncoding=
 		ConnectionTimeoutSeconds,TimeoutSec= OperationTimeoutSeconds= MaximumRedirection= MaximumRetryCount= RetryIntervalSec=
@@ -124,14 +124,29 @@ func (sh *shell) runCmdlet(c *cmdlet, b *binding) {
 	}
 	output := sh.unknown("the output of "+c.name, given...)
 	sh.setCommonVariables(b, output)
+	if len(b.extra) > 0 && sh.mayNameVariable(c, given) {
+		sh.setenv(sh.Hole("an argument that "+c.name+" cannot be seen to take", trace.Computed), output)
+	}
 	switch {
 	case c.run == nil:
 		sh.emit(output)
 	case len(b.extra) > 0 || b.has("WhatIf", "Confirm"): // it may refuse its arguments, or only pretend
 		sh.perhaps(func() { c.run(sh, b) })
+	case b.has("OutVariable"):
+		list := sh.collect(func() { c.run(sh, b) })
+		if name := state.Marked(sh.text(b.value("OutVariable"))); !strings.HasPrefix(name, "+") {
+			sh.setVariable(name, list)
+		}
+		sh.emit(elements(list)...)
 	default:
 		c.run(sh, b)
 	}
+}
+
+// mayNameVariable reports whether a cmdlet that writes items is given one of the Env: drive.
+func (sh *shell) mayNameVariable(c *cmdlet, given []state.Value) bool {
+	return isAmong(c.name, "Set-Item New-Item Copy-Item Move-Item Rename-Item Set-Content Add-Content") &&
+		slices.ContainsFunc(given, func(v state.Value) bool { return v.Kind == state.Text && sh.itemAt(v.Text).drive == environ })
 }
 
 // guessParameters returns those that a cmdlet seems to have, by how it is called.

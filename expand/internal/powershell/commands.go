@@ -49,6 +49,10 @@ func (sh *shell) invoke(name trace.Word, args []argument, how call) {
 	if alsoProgram && function.Kind == state.Inherited {
 		function = sh.lookup(state.Function, written)
 	}
+	// Where no program is found, Get- is put before the name.
+	if getter := sh.lookup(state.Function, "get-"+written); function.Kind == state.Inherited && getter.Kind == state.Code && sh.otherwise() {
+		function = getter
+	}
 	switch {
 	case function.Kind == state.Code || function.Kind == state.Text:
 		sh.recordRedirects()
@@ -100,9 +104,11 @@ func (sh *shell) findScript(name trace.Word) (file trace.Word, found bool) {
 	file = sh.pathOf(state.TextOf(name)).At(name.Span)
 	if isAmong(path.Ext(file.Suffix()), ".ps1 .psm1") {
 		file, _ = sh.FindProgram(file)
-		return file, true
+		return sh.InAnyCase(file), true
 	}
-	file, found = sh.FindProgram(trace.Concat(file, trace.Text(".ps1")))
+	if file, found = sh.FindProgram(trace.Concat(file, trace.Text(".ps1"))); found {
+		file = sh.InAnyCase(file)
+	}
 	return file, found && (sh.Kind(file) == host.File || isActivation(file))
 }
 

@@ -248,7 +248,7 @@ func (sh *shell) convert(v state.Value, to string) state.Value {
 		sh.mayCall(v)
 		return v
 	case isAmong(to, "object psobject pscustomobject hashtable scriptblock uri parameter alias cmdletbinding"),
-		strings.HasPrefix(to, "validate"), strings.HasPrefix(to, "allow"), v.Kind == state.Unset:
+		isValidation(to), strings.HasPrefix(to, "allow"), v.Kind == state.Unset:
 		return v
 	case v.Kind == state.Map && strings.HasPrefix(to, "diagnostics.process"):
 		v.Text = trace.Text(to)

@@ -106,9 +106,6 @@ func (d Dialect) try(f *walk.Frame, s *state.State, c *ast.Try) *state.State {
 	guarded.faults = &faults
 	ends := []*state.State{run(guarded, s, c.Body)}
 	faulty := state.Join(&f.Budget, faults...)
-	if c.Resumes {
-		return d.trap(f, s, faulty, ends[0], c)
-	}
 	for _, handler := range c.Catches {
 		if faulty != nil {
 			ends = append(ends, run(inner, faulty, handler))
@@ -126,22 +123,33 @@ func (d Dialect) try(f *walk.Frame, s *state.State, c *ast.Try) *state.State {
 	return end
 }
 
-// trap runs the handlers of a trap, and the statements again with what those have changed.
-func (d Dialect) trap(f *walk.Frame, start, faulty, end *state.State, c *ast.Try) *state.State {
-	faulty = state.Join(&f.Budget, start, faulty)
-	handled := faulty
-	for _, handler := range c.Catches {
-		left := &enclosure{kind: aTrap}
-		after := f.After(f.Speaking(d.within(left)).Walk(faulty, handler))
-		handled = state.Join(&f.Budget, append(left.left, handled, after)...)
+// trap runs statements, of which any may be cut short by an error. The handlers
+// then run, and after them the next statement.
+func (d Dialect) trap(f *walk.Frame, s *state.State, c *ast.Try) *state.State {
+	handle := func(faulty *state.State) (handled *state.State) {
+		for _, handler := range c.Catches {
+			left := &enclosure{kind: aTrap}
+			after := f.After(f.Speaking(d.within(left)).Walk(faulty, handler))
+			handled = state.Join(&f.Budget, append(left.left, handled, after)...)
+		}
+		return handled
 	}
-	if d.faults != nil {
-		*d.faults = append(*d.faults, handled)
+	start, wasHandled := s, false
+	body, _ := c.Body.(*ast.List)
+	for _, command := range body.Commands {
+		guarded := d
+		guarded.faults = new([]*state.State)
+		end := f.After(f.Speaking(guarded).Walk(s, command))
+		faulty := state.Join(&f.Budget, *guarded.faults...)
+		s, wasHandled = state.Join(&f.Budget, end, faulty, handle(faulty)), wasHandled || faulty != nil
+		if d.faults != nil && faulty != nil {
+			*d.faults = append(*d.faults, s)
+		}
 	}
-	if _, changed := state.Grow(&f.Budget, faulty, handled, false); !changed {
-		return end
+	if !wasHandled {
+		handle(start)
 	}
-	return state.Join(&f.Budget, end, handled, f.After(f.Speaking(d).Walk(handled, c.Body)))
+	return s
 }
 
 // loop runs body for each of some values. Where their number is not known, or

@@ -1,7 +1,7 @@
 package powershell
 
 import (
-	"path"
+	"slices"
 	"strings"
 
 	"curfew/expand/host"
@@ -182,7 +182,7 @@ func (sh *shell) newItem(b *binding) {
 	for _, it := range sh.newItems(b) {
 		switch v := sh.given(b); {
 		case it.drive != files:
-			sh.setContent(it, v)
+			sh.when(surely(b.isOn("Force") || !sh.lineHasMade(it)), func() { sh.setContent(it, v) })
 		case kind != "" && kind[0] != 'f':
 			sh.Link(it.name, sh.pathOf(v))
 		case b.has("Force") || sh.Kind(it.name) == host.Missing:
@@ -190,6 +190,15 @@ func (sh *shell) newItem(b *binding) {
 		}
 		sh.emit(flagged(sh.fullPath(state.TextOf(it.name)), located))
 	}
+}
+
+// lineHasMade reports whether the line has given an item outside the files a value.
+func (sh *shell) lineHasMade(it item) bool {
+	key := scopedKey(it.drive.space(), sh.here.scope, strings.ToLower(it.name.String()))
+	if it.drive == environ {
+		key = sh.environmentKey(it.name.String())
+	}
+	return slices.ContainsFunc(sh.State.Get(key), func(v state.Value) bool { return v.Kind != state.Inherited && v.Kind != state.Unset })
 }
 
 func (sh *shell) makeDirectory(b *binding) {
@@ -248,7 +257,7 @@ func (sh *shell) moveItem(b *binding) {
 	for _, from := range sh.items(b) {
 		to := sh.target(from, b)
 		// Of the drives, only that of the files is sure to move things.
-		sh.when(max(truthIf(from.drive == files || b.has("NewName")), maybe), func() {
+		sh.when(surely(from.drive == files || b.has("NewName")), func() {
 			if sh.copy(from, to); !sh.RealPath(from.name).Equal(sh.RealPath(to.name)) && (from.drive != files || sh.Kind(from.name) == host.File) {
 				sh.remove(from)
 			}
@@ -287,92 +296,5 @@ func (sh *shell) copy(from, to item) {
 		sh.Link(to.name, from.name) // all that is known of it is which program it is
 	default:
 		sh.WriteFile(to.name, sh.ReadFile(from.name), trace.Write)
-	}
-}
-
-func (sh *shell) getContent(b *binding) {
-	for _, it := range sh.items(b) {
-		switch {
-		case b.has("TotalCount", "Tail", "Delimiter", "ReadCount", "AsByteStream"):
-			sh.emit(sh.unknown("a part of "+it.spelled().String(), sh.content(it)))
-		case it.drive == files && b.isOn("Raw"):
-			sh.emit(state.TextOf(sh.ReadFile(it.name)))
-		default:
-			sh.emit(present(sh.content(it))...)
-		}
-	}
-}
-
-func (sh *shell) getItem(b *binding) {
-	for _, it := range sh.items(b) {
-		switch {
-		case it.drive == elsewhere || b.has("Relative"):
-			sh.emit(sh.unknown("the item " + it.spelled().String()))
-		case it.drive != files:
-			sh.emit(sh.withEntry(sh.objectOf("item"), "Value", sh.content(it)))
-		case it.name.Pattern != "":
-			sh.emit(sh.listed(it.name, it.name.Pattern))
-		default:
-			sh.emit(flagged(sh.fullPath(state.TextOf(it.name)), located))
-		}
-	}
-}
-
-func (sh *shell) getChildItem(b *binding) {
-	items := sh.items(b)
-	if len(items) == 0 {
-		items = []item{sh.itemAt(trace.Text("."))}
-	}
-	filter := "*"
-	if v, ok := b.lookup("Filter", "Include"); ok {
-		filter = sh.text(v).String()
-	}
-	if b.has("Exclude", "Attributes", "Directory", "Hidden", "ReadOnly", "System") && filter == "*" {
-		filter = "…"
-	}
-	if b.isOn("Recurse") || b.has("Depth") {
-		filter = "**/" + filter
-	}
-	for _, it := range items {
-		switch {
-		case it.drive != files || b.has("Name"):
-			sh.emit(sh.unknown("the output of Get-ChildItem"))
-		case it.name.Pattern != "" && strings.HasPrefix(filter, "**/"):
-			// The last part of the path is then a filter too.
-			dir, last := path.Split(it.name.Pattern)
-			if last != "*" {
-				filter = "**/" + last
-			}
-			sh.emit(sh.listed(it.name, dir+filter))
-		case it.name.Pattern != "":
-			sh.emit(sh.listed(it.name, it.name.Pattern))
-		case sh.Kind(it.name) == host.File:
-			sh.emit(flagged(sh.fullPath(state.TextOf(it.name)), located))
-		default:
-			name := state.TextOf(sh.Hole("a name that Get-ChildItem finds", trace.Output))
-			sh.emit(sh.listed(sh.joinPath(it.name, name), strings.TrimSuffix(it.name.String(), "/")+"/"+filter))
-		}
-	}
-}
-
-// listed returns any number of files, whose paths are known in part.
-func (sh *shell) listed(name trace.Word, pattern string) state.Value {
-	full := splitting(sh.JoinPath(sh.LogicalDir(), name), true)
-	full.Pattern = sh.JoinPath(sh.LogicalDir(), trace.Text(pattern)).String()
-	return flagged(full, located|alike)
-}
-
-func (sh *shell) download(b *binding) {
-	text := sh.anything("a download", trace.Download)
-	file := b.value("OutFile", "Destination")
-	if file.Kind != state.Unset {
-		name := sh.pathOf(file)
-		if sh.Kind(name) == host.Dir {
-			name = sh.joinPath(name, sh.partOfPath(b.value("Uri", "Source"), "Leaf"))
-		}
-		sh.WriteFile(name, sh.text(text), trace.Write)
-	}
-	if sh.setCommonVariables(b, text); !b.has("OutFile") || b.has("PassThru") {
-		sh.emit(text)
 	}
 }

@@ -129,6 +129,9 @@ func (sh *shell) change(object state.Value, name string, args []state.Value) (ch
 		changed, result = sh.listOf(append(elements(object), args[0])...), null
 	case isList && name == "addrange" && len(args) == 1:
 		changed, result = sh.listOf(append(elements(object), elements(args[0])...)...), null
+	case isList && name == "insert" && len(args) == 2 && object.Counted() && isIndex(args[0], len(object.Items)+1):
+		at, _ := integer(args[0])
+		changed, result = sh.listOf(slices.Insert(elements(object), at, args[1])...), null
 	case !isList && name == "remove" && len(args) == 1 && args[0].Text.Hole() == nil:
 		changed, result = object, null
 		changed.Items = slices.DeleteFunc(slices.Clone(object.Items), func(item state.Item) bool { return strings.EqualFold(item.Key, args[0].Text.Prefix()) })
@@ -141,6 +144,11 @@ func (sh *shell) change(object state.Value, name string, args []state.Value) (ch
 	}
 	changed.Flags = object.Flags
 	return changed, result, true
+}
+
+func isIndex(v state.Value, size int) bool {
+	at, ok := integer(v)
+	return ok && 0 <= at && at < size
 }
 
 const changingMethods = `add addrange tryadd insert insertrange remove removeat removeall removerange clear sort reverse
@@ -163,6 +171,8 @@ func (sh *shell) method(object state.Value, written string, args []state.Value) 
 		sh.engineMethod(name, args)
 	case name == "getenumerator" && object.Kind == state.Map && object.Text.Size() == 0:
 		return sh.pairs(object)
+	case object.Kind == state.List && isAmong(name, "ToUpper ToLower Trim TrimStart TrimEnd Replace"):
+		return unwrapped(sh.mapped(object, func(v state.Value) state.Value { return sh.method(v, written, args) }))
 	case isAmong(name, "toarray clone getenumerator") && (object.Kind == state.List || object.Kind == state.Map):
 		return object
 	case name == "containskey" && object.Kind == state.Map && first.Text.Hole() == nil:
@@ -250,7 +260,13 @@ func (sh *shell) codeMethod(object state.Value, name string, args []state.Value)
 		return sh.closureOf(object), true
 	case name == "foreach" && first.Kind == state.Code:
 		return sh.collect(func() {
-			sh.eachItem(present(object), func(sh *shell, _ state.Value) { sh.callBlock(first, positional(args[1:]...), call{dot: true}) })
+			sh.eachItem(present(object), func(sh *shell, v state.Value) {
+				given := args[1:]
+				if block, ok := first.Block.Body.(*ast.ScriptBlock); ok && len(given) == 0 && block.Parameters != nil {
+					given = []state.Value{v} // it is the method of a generic list
+				}
+				sh.callBlock(first, positional(given...), call{dot: true})
+			})
 		}), true
 	case name == "where" && len(args) == 1:
 		return sh.collect(func() { sh.filter(present(object), passes(first)) }), true

@@ -31,7 +31,7 @@ func objectCmdlets() []cmdlet {
 		{name: "Get-Command", run: (*shell).getCommand, parameters: `Name=0 Verb= Noun= Module,PSSnapin= CommandType,Type= TotalCount=
 			Syntax All ListImported ParameterName= ParameterType= ShowCommandInfo`},
 		{name: "Set-Alias", parameters: aliasParameters, run: (*shell).setAlias},
-		{name: "New-Alias", parameters: aliasParameters, run: (*shell).setAlias},
+		{name: "New-Alias", parameters: aliasParameters, run: (*shell).newAlias},
 		{name: "Remove-Alias", parameters: "Name=0 Scope= Force", run: func(sh *shell, b *binding) { sh.eachName(b, aliasList, sh.remove) }},
 		{name: "Set-Variable", parameters: variableParameters + setParameters + " Append", run: (*shell).setVariables, ownsBlocks: true},
 		{name: "New-Variable", parameters: "Name=0 Scope= " + setParameters, run: (*shell).newVariable, ownsBlocks: true},
@@ -248,8 +248,17 @@ func (sh *shell) eachName(b *binding, d drive, visit func(item)) {
 	sh.here = place
 }
 
+// setAlias may fail on an alias of PowerShell's own, most of which are protected.
 func (sh *shell) setAlias(b *binding) {
-	sh.eachName(b, aliasList, func(it item) { sh.setContent(it, state.TextOf(sh.text(b.value("Value")))) })
+	sh.eachName(b, aliasList, func(it item) {
+		full, _ := builtinAlias(it.name.String())
+		sh.when(surely(it.name.String() == full), func() { sh.setContent(it, state.TextOf(sh.text(b.value("Value")))) })
+	})
+}
+
+// newAlias leaves one that exists alone, unless it is forced.
+func (sh *shell) newAlias(b *binding) {
+	sh.when(surely(b.isOn("Force") || !sh.lineHasMade(item{aliasList, sh.text(b.value("Name"))})), func() { sh.setAlias(b) })
 }
 
 func (sh *shell) setVariables(b *binding) {

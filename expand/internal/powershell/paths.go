@@ -108,6 +108,9 @@ func hasWildcard(name trace.Word) bool { return strings.ContainsAny(name.String(
 // items returns what a cmdlet's Path or LiteralPath names. Wildcards become holes.
 func (sh *shell) items(b *binding) (items []item) {
 	for _, v := range present(b.value("Path", "LiteralPath", "FilePath")) {
+		if own, isItem := entry(v, "PSPath"); isItem {
+			v = own
+		}
 		it := sh.itemAt(sh.text(v))
 		if at := strings.IndexAny(it.name.Prefix(), "*?["); at >= 0 && !b.has("LiteralPath") {
 			pattern := it.name.String()
@@ -221,7 +224,7 @@ func (sh *shell) setLocation(b *binding) {
 	case to == "-", to == "+":
 		sh.LoseDir("an earlier location")
 	default:
-		sh.goTo(sh.items(b)[0])
+		sh.goToAny(sh.items(b))
 	}
 	sh.passLocation(b)
 }
@@ -230,6 +233,20 @@ func (sh *shell) passLocation(b *binding) {
 	if b.has("PassThru") {
 		sh.emit(sh.location())
 	}
+}
+
+// goToAny goes to what a cmdlet's Path names. A list of paths is an error.
+func (sh *shell) goToAny(items []item) {
+	if len(items) == 0 {
+		return
+	}
+	to := items[0]
+	if pattern := to.name.Pattern; to.drive == files && pattern != "" && !strings.Contains(pattern, "…") {
+		if found := sh.matches(pattern); len(found) == 1 {
+			to.name = trace.Text(found[0])
+		}
+	}
+	sh.when(surely(len(items) == 1), func() { sh.goTo(to) })
 }
 
 // goTo changes the location. A directory that does not exist may be made by
@@ -246,7 +263,7 @@ func (sh *shell) goTo(to item) {
 		dir = sh.Hole("the directory last used on "+text, trace.Inherited)
 	}
 	sh.Set(driveKey)
-	if sh.SetDir(dir); sh.Kind(dir) != host.Dir {
+	if sh.SetDir(sh.InAnyCase(dir)); sh.Kind(dir) != host.Dir {
 		sh.refused = before
 	}
 }
@@ -264,9 +281,7 @@ func (sh *shell) changesDrive(name string) bool {
 
 func (sh *shell) pushLocation(b *binding) {
 	key, from := sh.stackKey(b), sh.location()
-	if items := sh.items(b); len(items) > 0 {
-		sh.goTo(items[0])
-	}
+	sh.goToAny(sh.items(b))
 	stack := sh.get(key)
 	if stack.Kind == state.Inherited {
 		stack = sh.listOf()

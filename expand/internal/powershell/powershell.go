@@ -129,6 +129,9 @@ func (d Dialect) Command(f *walk.Frame, s *state.State, command ast.Command) wal
 	case *ast.Labeled:
 		return f.Speaking(d.within(&enclosure{kind: aLoop, label: c.Label})).Walk(s, c.Loop)
 	case *ast.Try:
+		if c.Resumes {
+			return walk.Either(d.trap(f, s, c))
+		}
 		return walk.Either(d.try(f, s, c))
 	case *ast.Truth:
 		return d.decide(f, s, c.Span, func(sh *shell) walk.Outcome {

@@ -138,7 +138,7 @@ func TestLocations(t *testing.T) {
 		$back = pwd; cd web; cd $back; cd Env:; npm a               → npm a
 		cd (Join-Path $PWD web src); npm a                          → npm a in web/src
 		mkdir new | cd; npm a                                       → npm a in new
-		cd w* && npm a                                              → npm a in w…
+		cd w* && npm a; cd x* && npm b                              → npm a in web; npm b in web/x…
 		.venv\Scripts\activate; . .venv\Scripts\Activate.ps1; npm a → npm a`)
 }
 

@@ -26,6 +26,10 @@ func codeCmdlets() []cmdlet {
 		{name: "Start-Process", run: (*shell).startProcess, parameters: `FilePath,PSPath,Path=0 ArgumentList,Args=1 Credential,RunAs=
 			WorkingDirectory= LoadUserProfile,Lup NoNewWindow,nnw PassThru RedirectStandardError,RSE= RedirectStandardInput,RSI=
 			RedirectStandardOutput,RSO= Verb= WindowStyle= Wait UseNewEnvironment Environment=`},
+		{name: "Invoke-CimMethod", run: (*shell).invokeManagementMethod, parameters: `ClassName,Class=0 Arguments=1 MethodName,Name=2
+			Namespace= ComputerName,CN= CimSession= Query= InputObject=`},
+		{name: "Invoke-WmiMethod", run: (*shell).invokeManagementMethod, parameters: `Class=0 Name=1 ArgumentList,Args=2 Path= Namespace=
+			ComputerName,Cn= Credential= InputObject=`},
 		{name: "New-ScheduledTaskAction", parameters: "Execute=0 Argument=1 WorkingDirectory=2 Id=", run: func(sh *shell, b *binding) {
 			sh.launch(process{program: b.value("Execute"), line: b.value("Argument"), dir: b.value("WorkingDirectory")})
 			sh.emit(sh.unknown("the output of New-ScheduledTaskAction"))
@@ -130,6 +134,18 @@ func (sh *shell) invokeItem(b *binding) {
 			sh.launch(process{program: state.TextOf(sh.Absolute(it.name))})
 		}
 	}
+}
+
+// invokeManagementMethod follows Win32_Process.Create.
+func (sh *shell) invokeManagementMethod(b *binding) {
+	if sh.lower(b.value("MethodName", "Name")) == "create" && strings.Contains(sh.lower(b.value("ClassName", "Class", "Path")), "win32_process") {
+		line := argumentAt(present(b.value("Arguments", "ArgumentList")), 0)
+		if line.Kind == state.Map {
+			line = sh.property(line, "CommandLine")
+		}
+		sh.launchLine(line)
+	}
+	sh.emit(sh.unknown("the result of a method"))
 }
 
 // A process is a program that is started with a command line, and not with words.

@@ -36,7 +36,7 @@ func (sh *shell) program(name trace.Word, args []argument) {
 // start runs a program with its arguments, and with those that the second
 // readings of Windows would give it.
 func (sh *shell) start(words []trace.Word, redirects []trace.Redirect) {
-	words[0] = sh.withExtension(words[0])
+	words[0] = sh.asBatchFile(words[0])
 	before, line := sh.State, programs.WindowsLine(words[1:])
 	sh.resume(sh.Run(words, redirects))
 	again := func(read func(*shell)) { sh.goOn(sh.State, sh.After(sh.here.fork(sh.Frame, before, sh.at, read))) }
@@ -70,14 +70,18 @@ func legacyLine(args []trace.Word) trace.Word {
 	return trace.Join(words, " ")
 }
 
-// withExtension adds the ending of a batch file to a path that leaves it out.
-func (sh *shell) withExtension(program trace.Word) trace.Word {
-	if !strings.ContainsAny(program.Prefix(), `/\`) || path.Ext(program.Suffix()) != "" {
+// asBatchFile returns the path of the batch file that a program's name stands for,
+// in which the case and the ending need not be given. Any other name stays as it is.
+func (sh *shell) asBatchFile(program trace.Word) trace.Word {
+	name, endings := sh.pathOf(state.TextOf(program)), []string{".cmd", ".bat"}
+	if ending := path.Ext(name.Suffix()); isAmong(ending, ".cmd .bat") {
+		endings = []string{""}
+	} else if ending != "" {
 		return program
 	}
-	for _, ending := range [...]string{".cmd", ".bat"} {
-		if file := trace.Concat(program, trace.Text(ending)); sh.Kind(file) == host.File {
-			return file
+	for _, ending := range endings {
+		if file, found := sh.FindProgram(trace.Concat(name, trace.Text(ending))); found && sh.Kind(sh.InAnyCase(file)) == host.File {
+			return sh.InAnyCase(file).At(program.Span)
 		}
 	}
 	return program

@@ -31,7 +31,7 @@ func (sh *shell) staticProperty(typ state.Value, name string) state.Value {
 		v.Flags = encoding
 		return v
 	}
-	return state.TextOf(sh.text(sh.unknown("the property " + name)))
+	return sh.unknown("the property " + name)
 }
 
 // staticMethod calls a method of a type. The parts are those of its arguments.
@@ -101,6 +101,9 @@ func (sh *shell) environmentMethod(full string, args []state.Value) (v state.Val
 		return null, false
 	case target == "" || target == "process":
 		sh.setenv(name, argumentAt(args, 1))
+		if text, ok := name.Known(); ok && argumentAt(args, 1).Kind == state.Unset {
+			sh.Add(sh.environmentKey(text), flagged(trace.Word{}, state.Exported)) // from PowerShell 7.5 on
+		}
 	default:
 		sh.perhaps(func() { sh.setenv(name, argumentAt(args, 1)) })
 	}

@@ -171,11 +171,11 @@ func (sh *shell) stringMethod(object state.Value, name string, args []state.Valu
 	case len(args) == 2 && name == "replace" && texts[0] != "":
 		sh.Budget.SpendBytes(strings.Count(text, texts[0]) * len(texts[1]))
 		return textOf(strings.ReplaceAll(text, texts[0], texts[1])), true
-	case len(args) == 2 && name == "insert":
-		at, ok := integer(args[0])
-		if !ok || at < 0 || at > len(text) {
-			return null, false
-		}
+	case len(args) == 2 && name == "padleft" && len(texts[1]) == 1 && isIndex(args[0], maxSeries):
+		width, _ := integer(args[0])
+		return textOf(strings.Repeat(texts[1], max(width-len(text), 0)) + text), true
+	case len(args) == 2 && name == "insert" && isIndex(args[0], len(text)+1):
+		at, _ := integer(args[0])
 		return textOf(text[:at] + texts[1] + text[at:]), true
 	case len(args) > 1:
 	case name == "split" && len(texts[0]) == 1: // with more characters, the versions differ

@@ -68,6 +68,9 @@ func truthIf(condition bool) truth {
 	return no
 }
 
+// surely is truthIf for a condition whose failing rules nothing out.
+func surely(condition bool) truth { return max(truthIf(condition), maybe) }
+
 func (t truth) not() truth { return yes - t }
 
 func truthOf(v state.Value) truth {

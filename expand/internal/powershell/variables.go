@@ -173,6 +173,8 @@ func (sh *shell) automatic(name string) (v state.Value, ok bool) {
 	case "myinvocation":
 		command := sh.withEntry(sh.objectOf("commandinfo"), "Path", textOf(file))
 		return sh.withEntry(sh.objectOf("invocationinfo"), "MyCommand", sh.withEntry(command, "Definition", textOf(file))), file != ""
+	case "profile":
+		return sh.concat(sh.Hole("the directory of the profile", trace.Inherited), trace.Text("/profile.ps1")), true
 	case "executioncontext":
 		return sh.objectOf(engine), true
 	case "erroractionpreference", "warningpreference", "progresspreference":

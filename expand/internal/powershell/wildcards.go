@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"curfew/expand/host"
 	"curfew/expand/trace"
 )
 
@@ -40,12 +39,7 @@ func (sh *shell) matches(pattern string) (paths []string) {
 		}
 	}
 	for _, parent := range parents {
-		full, ok := sh.Absolute(trace.Text(parent + ".")).Known()
-		if !ok || sh.Kind(trace.Text(full)) != host.Dir {
-			continue
-		}
-		names, _ := sh.Files().ReadDir(full)
-		for _, name := range names {
+		for _, name := range sh.List(parent + ".") {
 			sh.Budget.SpendBytes(len(name) * len(last) / 8)
 			if matched, _ := path.Match(strings.ToLower(last), strings.ToLower(name)); matched && (name[0] != '.' || last[0] == '.') {
 				paths = append(paths, parent+name)

@@ -109,6 +109,12 @@ func readWindowsProgram(command *trace.Command) (plan Plan, ok bool) {
 		if last := len(args) - 1; last > 0 {
 			plan.Launches = []Launch{runCmd(args[last])}
 		}
+	case "start": // Git Bash has a script that hands its arguments to cmd's
+		plan.Launches = []Launch{runCmd(WindowsLine(append([]trace.Word{trace.Text("start").At(command.Span)}, args...)))}
+	case "setx":
+		if len(args) > 1 {
+			plan.Launches = []Launch{setx(args)}
+		}
 	case "forfiles":
 		plan.Launches = forfiles(args)
 	case "conhost":
@@ -127,6 +133,14 @@ func readWindowsProgram(command *trace.Command) (plan Plan, ok bool) {
 
 func runCmd(line trace.Word) Launch {
 	return Launch{Launch: trace.Launch{Script: &line, Shell: trace.Cmd}}
+}
+
+// setx starts nothing, and sets a variable for the processes of later logons and windows.
+func setx(args []trace.Word) Launch {
+	if strings.EqualFold(args[0].String(), "/m") {
+		args = args[1:]
+	}
+	return Launch{Launch: trace.Launch{Env: []trace.Assignment{{Name: args[0], Value: args[min(1, len(args)-1)]}}}}
 }
 
 // forfiles runs the command after /c for each file, in that file's directory.

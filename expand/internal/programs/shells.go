@@ -29,7 +29,7 @@ func shellNamed(name string) (trace.Shell, bool) {
 	// The others have no grammar here, and share enough with bash to be read as zsh is.
 	case "zsh", "ksh", "ksh93", "mksh", "yash", "fish", "csh", "tcsh":
 		return trace.Zsh, true
-	case "pwsh", "powershell":
+	case "pwsh", "pwsh-preview", "pwsh-lts", "powershell":
 		return trace.PowerShell, true
 	case "cmd":
 		return trace.Cmd, true

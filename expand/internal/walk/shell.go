@@ -22,6 +22,8 @@ func (st *Step) StartShell(start programs.Shell) {
 		source = st.Nested(*start.Script)
 	case start.File != nil && start.File.Program() == "" && start.File.Hole() != nil && !st.Wrote(*start.File):
 		source = st.Nested(*start.File) // it may as well be -c
+	case start.File != nil && start.Shell.Backslashes():
+		source = st.ScriptFile(st.InAnyCase(programs.Replace(*start.File, `\`, trace.Text("/"))))
 	case start.File != nil:
 		source = st.ScriptFile(*start.File)
 	default:
@@ -162,7 +164,7 @@ func (st *Step) FindProgram(program trace.Word) (name trace.Word, found bool) {
 		return program, true
 	}
 	for _, value := range st.State.Get(VariableKey("PATH")) {
-		for dir := range strings.SplitSeq(state.Marked(value.Text), ":") {
+		for _, dir := range st.searchPath(state.Marked(value.Text)) {
 			name = trace.Text(path.Join(dir, program.Prefix()))
 			if value.Kind == state.Text && !strings.Contains(dir, state.HoleMark) && st.Kind(name) == host.File {
 				return name, true
