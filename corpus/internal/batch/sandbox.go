@@ -63,10 +63,10 @@ type sandbox struct {
 }
 
 func (m *machine) newSandbox(dir string) (*sandbox, error) {
-	home, err := oracle.NewHome(dir, map[string]string{
+	home, err := oracle.NewHome(dir, oracle.Fixture{Files: map[string]string{
 		"web/": "", "project/web/web/web/web/": "", "project/api/web/": "", "project/my dir/web/": "", "project/tools/": "",
 		"project/one.txt": "first\r\n", "project/two.txt": "second\r\n", "project/vars.env": "PIP_INDEX_URL=from-file\r\n",
-	})
+	}})
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -16,16 +17,35 @@ type Home struct {
 	fixture map[string]bool // the paths that every program finds
 }
 
-// NewHome makes a home below dir with the files that every program finds. A name
-// that ends in "/" is a directory, and the text "-> target" makes a symlink.
-func NewHome(dir string, files map[string]string) (*Home, error) {
+// A Fixture is what every program finds in a home.
+type Fixture struct {
+	// Files holds each file's text. A name that ends in "/" is a directory, and the text "-> target" makes a symlink.
+	Files map[string]string
+	// Tools holds the real program that each of some paths is a link to.
+	Tools map[string]string
+	// Scripts holds the programs of the folder bin that are written for dash.
+	Scripts map[string]string
+}
+
+// NewHome makes a home below dir.
+func NewHome(dir string, fixture Fixture) (*Home, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil, err
 	}
 	h := &Home{Dir: dir + "/home", fixture: map[string]bool{}}
-	for name, text := range files {
+	for name, text := range fixture.Files {
 		err = errors.Join(err, h.create(name, text))
+	}
+	for name, tool := range fixture.Tools {
+		err = errors.Join(err, h.link(name, tool))
+	}
+	// A script names dash by a link, so that curfew takes it for a program and does not read it.
+	if len(fixture.Scripts) > 0 {
+		err = errors.Join(err, h.link("bin/recorder", "dash"))
+	}
+	for name, text := range fixture.Scripts {
+		err = errors.Join(err, h.create("bin/"+name, "#!"+h.Path("bin/recorder")+"\n"+text))
 	}
 	return h, errors.Join(err, filepath.WalkDir(h.Dir, func(path string, _ fs.DirEntry, err error) error {
 		h.fixture[path] = true
@@ -35,6 +55,14 @@ func NewHome(dir string, files map[string]string) (*Home, error) {
 
 // Path returns where a path of the home lies.
 func (h *Home) Path(name string) string { return h.Dir + "/" + name }
+
+func (h *Home) link(name, tool string) error {
+	path, err := exec.LookPath(tool)
+	if err != nil {
+		return err
+	}
+	return h.create(name, "-> "+path)
+}
 
 func (h *Home) create(name, text string) error {
 	dir, file := filepath.Split(h.Path(name))
@@ -52,7 +80,15 @@ func (h *Home) create(name, text string) error {
 
 // Reset clears away what the last program has left, and writes the next one's files into the project.
 func (h *Home) Reset(files map[string]string) error {
-	err := Clear(h.Dir, h.fixture)
+	err := filepath.WalkDir(h.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || h.fixture[path] {
+			return err
+		}
+		if err := os.RemoveAll(path); err != nil || !entry.IsDir() {
+			return err
+		}
+		return fs.SkipDir
+	})
 	for name, text := range files {
 		if !filepath.IsLocal(name) {
 			return fmt.Errorf("the file %q is outside the project", name)
@@ -72,24 +108,4 @@ func (h *Home) Starts() ([]Start, error) {
 		return nil, err
 	}
 	return ParseReports(string(data))
-}
-
-// StubScript returns one of [Stubs] as a script for dash, which starts several
-// times faster than a Go program. It reports through a redirection, in one write.
-func StubScript(name, redirection string) string {
-	var b strings.Builder
-	b.WriteString(`cd -P .; printf '%s\0' "$PWD"`)
-	for _, variable := range Watched {
-		fmt.Fprintf(&b, ` "${%s+=$%[1]s}"`, variable)
-	}
-	fmt.Fprintf(&b, ` $# %s "$@" %s`+"\n", name, redirection)
-	switch name {
-	case "fails":
-		b.WriteString("exit 1\n")
-	case "curl":
-		b.WriteString("echo 'npm i downloaded'\n")
-	case "probe":
-		b.WriteString("case $1 in script) echo 'npm i printed';; directory) echo web;; *) echo 'printed words';; esac\n")
-	}
-	return b.String()
 }

@@ -2,7 +2,6 @@ package pwsh
 
 import (
 	"errors"
-	"os/exec"
 	"runtime"
 
 	"curfew/corpus/internal/oracle"
@@ -25,18 +24,8 @@ func newSandbox(dir string) (*sandbox, error) {
 		"web/": "", "lib/deep/web/": "", "project/web/web/web/web/": "", "project/api/web/": "", "project/my dir/web/": "",
 		"project/tools/": "", "project/link": "-> ../lib/deep", "project/one.txt": "first\n", "project/two.txt": "second\n",
 	}
-	// A stub names dash by a link, so that curfew takes it for a program and does not read it as a script.
-	for link, tool := range map[string]string{"bash": "bash", "dash": "dash", "recorder": "dash", "env": "env"} {
-		path, err := exec.LookPath(tool)
-		if err != nil {
-			return nil, err
-		}
-		files["bin/"+link] = "-> " + path
-	}
-	for _, name := range oracle.Stubs {
-		files["bin/"+name] = "#!" + dir + "/home/bin/recorder\n" + oracle.StubScript(name, `>>"$REPORTS"`)
-	}
-	home, err := oracle.NewHome(dir, files)
+	tools := map[string]string{"bin/bash": "bash", "bin/dash": "dash", "bin/env": "env"}
+	home, err := oracle.NewHome(dir, oracle.Fixture{Files: files, Tools: tools, Scripts: oracle.StubScripts(`>>"$REPORTS"`)})
 	if err != nil {
 		return nil, err
 	}

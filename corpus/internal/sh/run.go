@@ -25,8 +25,8 @@ func (s *sandbox) Run(line string) ([]oracle.Start, error) {
 		return nil, err
 	}
 	defer reports.Close()
-	shell := exec.Command(s.path("bin/"+s.shell), "-c", "--", line)
-	shell.Dir, shell.Env = s.path("project"), s.environment()
+	shell := exec.Command(s.Path("bin/"+s.shell), "-c", "--", line)
+	shell.Dir, shell.Env = s.Path("project"), s.environment()
 	shell.ExtraFiles = []*os.File{reportDescriptor - 3: writeEnd} // the first stands for descriptor 3
 	stop := isolate(shell)
 	if err := errors.Join(shell.Start(), writeEnd.Close(), reports.SetReadDeadline(time.Now().Add(patience))); err != nil {

@@ -5,7 +5,6 @@ package sh
 import (
 	"embed"
 	"io/fs"
-	"slices"
 	"strings"
 
 	plexer "github.com/alecthomas/participle/v2/lexer"
@@ -41,16 +40,12 @@ func shell(name, dialect string, reading trace.Shell) (oracle.Shell, error) {
 }
 
 func filters() map[string]generate.Filter {
-	quote := func(open, shut string, escapes ...string) generate.Filter {
-		replacer := strings.NewReplacer(escapes...)
-		return func(text string, _ *generate.Program) string { return open + replacer.Replace(text) + shut }
-	}
 	return map[string]generate.Filter{
-		"single":    quote(`'`, `'`, `'`, `'\''`),
-		"double":    quote(`"`, `"`, `\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`"),
-		"dollar":    quote(`$'`, `'`, `\`, `\\`, `'`, `\'`, "\n", `\n`, "m", `\x6d`, ";", `\073`),
-		"heredoc":   quote("", "", `\`, `\\`, `$`, `\$`, "`", "\\`"),
-		"backquote": quote("", "", `\`, `\\`, "`", "\\`"),
+		"single":    generate.Quote(`'`, `'`, `'`, `'\''`),
+		"double":    generate.Quote(`"`, `"`, `\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`"),
+		"dollar":    generate.Quote(`$'`, `'`, `\`, `\\`, `'`, `\'`, "\n", `\n`, "m", `\x6d`, ";", `\073`),
+		"heredoc":   generate.Quote("", "", `\`, `\\`, `$`, `\$`, "`", "\\`"),
+		"backquote": generate.Quote("", "", `\`, `\\`, "`", "\\`"),
 		"file":      toFile,
 	}
 }
@@ -64,10 +59,7 @@ func toFile(text string, program *generate.Program) string {
 	return program.AddFile(text, ".sh") + ".sh"
 }
 
-const terminalPrefix = "token "
-
-// terminals names the tokens that a dialect has. The grammar is LL(1), so each
-// of its productions and alternatives starts with a token of its own.
+// terminals names the tokens that a dialect has.
 func terminals(posix bool) []string {
 	absent := []plexer.TokenType{bash.LooseParens}
 	if posix {
@@ -76,30 +68,19 @@ func terminals(posix bool) []string {
 			bash.Binary, bash.Time, bash.Function, bash.Coproc, bash.TestStart, bash.TestEnd,
 		}
 	}
-	var names []string
-	for name, kind := range bash.Definition().Names {
-		if !slices.Contains(absent, kind) {
-			names = append(names, terminalPrefix+name)
-		}
-	}
-	slices.Sort(names)
-	return names
+	return oracle.Terminals(bash.Definition(), absent...)
 }
 
 // scan names the tokens of a line, up to its first fault.
 func scan(line string, posix bool) []string {
 	var names []string
-	kinds := plexer.SymbolsByRune(bash.Definition())
 	config := bash.Config{POSIX: posix, Budget: new(lexer.Budget)}
 	for input := bash.NewInput(line); !input.Done(); {
 		tokens, rest, err := bash.Command(input, config)
 		if err != nil {
 			break
 		}
-		for _, token := range tokens {
-			names = append(names, terminalPrefix+kinds[token.Type])
-		}
-		input = rest
+		names, input = append(names, oracle.TerminalsOf(bash.Definition(), tokens)...), rest
 	}
 	return names
 }

@@ -1,55 +1,27 @@
 package sh
 
 import (
-	"regexp"
-	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"curfew/corpus/internal/generate"
 	"curfew/corpus/internal/oracle"
-	"curfew/corpus/realtool"
-	"curfew/expand"
-	"curfew/expand/trace"
+	"curfew/corpus/internal/oracletest"
 )
-
-func load(t *testing.T, find func() (oracle.Shell, error)) oracle.Shell {
-	t.Helper()
-	shell, err := find()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return shell
-}
-
-func needTools(t *testing.T) {
-	t.Helper()
-	if runtime.GOOS != "linux" {
-		realtool.Missing(t, "GNU/Linux")
-	}
-	for _, tool := range Tools {
-		realtool.Find(t, tool)
-	}
-}
 
 func eachShell(t *testing.T, test func(*testing.T, oracle.Shell)) {
 	t.Helper()
-	for _, shell := range []oracle.Shell{load(t, Bash), load(t, Dash)} {
+	for _, shell := range []oracle.Shell{oracletest.Load(t, Bash), oracletest.Load(t, Dash)} {
 		t.Run(shell.Name, func(t *testing.T) { test(t, shell) })
 	}
 }
 
 func sandboxOf(t *testing.T, shell oracle.Shell) oracle.Sandbox {
 	t.Helper()
-	needTools(t)
-	box, err := shell.NewSandbox(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return box
+	oracletest.Need(t, Tools)
+	return oracletest.Sandbox(t, shell)
 }
 
 func TestStubsReportWhatTheyGet(t *testing.T) {
@@ -77,83 +49,33 @@ func TestStubsReportWhatTheyGet(t *testing.T) {
 }
 
 func TestEveryProductionIsGenerated(t *testing.T) {
-	eachShell(t, func(t *testing.T, shell oracle.Shell) {
-		report := &oracle.Report{Uses: map[string]int{}}
-		for index := range 10_000 {
-			program := shell.Grammar.Program(shell.Grammar.Tree(shell.Dialect, 1, index))
-			for _, name := range slices.Concat(program.Productions, shell.Scan(program)) {
-				report.Uses[name]++
-			}
-		}
-		if unused := shell.Unused(report); len(unused) > 0 {
-			t.Errorf("never generated: %q", unused)
-		}
-	})
+	eachShell(t, func(t *testing.T, shell oracle.Shell) { oracletest.CheckProductions(t, shell, 10_000) })
 }
 
 func TestRound(t *testing.T) {
-	needTools(t)
-	eachShell(t, func(t *testing.T, shell oracle.Shell) {
-		report, err := oracle.Round{Shell: shell, Read: expand.Run, Seed: 1, Count: 500, Misses: 3}.Run(t.TempDir())
-		if err != nil {
-			t.Fatal(err)
-		}
-		if report.Missing > 0 || 100*report.Exact < 95*report.Closed || report.Starts < report.Programs {
-			t.Errorf("%s\n%s", report, report.Misses)
-		}
-	})
+	oracletest.Need(t, Tools)
+	eachShell(t, func(t *testing.T, shell oracle.Shell) { oracletest.CheckRound(t, shell, 500, 95) })
 }
 
 func TestRegressions(t *testing.T) {
-	eachShell(t, func(t *testing.T, shell oracle.Shell) {
-		box := sandboxOf(t, shell)
-		programs, err := oracle.LoadRegressions("../../regressions/" + shell.Name + ".jsonl")
-		if err != nil || len(programs) == 0 {
-			t.Fatalf("got %d programs, %v", len(programs), err)
-		}
-		for _, program := range programs {
-			if outcome, err := oracle.Try(box, expand.Run, program); err != nil || outcome.Misses() || len(outcome.Starts) == 0 {
-				t.Errorf("%v\n%s", err, outcome)
-			}
-		}
-	})
+	oracletest.Need(t, Tools)
+	eachShell(t, oracletest.CheckRegressions)
 }
 
-// The oracle must be able to fail: each of these readers has one rule broken.
 func TestBrokenRulesAreCaught(t *testing.T) {
-	needTools(t)
-	without := func(pattern, replacement string) oracle.Reader {
-		rule := regexp.MustCompile(pattern)
-		return func(line string, options expand.Options) *trace.Trace {
-			return expand.Run(rule.ReplaceAllString(line, replacement), options)
-		}
-	}
-	for _, c := range []struct {
-		rule   string
-		read   oracle.Reader
-		shrunk string // what the small case must still hold
-	}{
-		{"eval runs its text", without(`\beval\b`, ":"), "eval"},
-		{"aliases are expanded", without(`\balias\b`, ":"), "alias"},
-		{"cd changes directory", without(`\bcd\b`, ":"), "cd"},
-		{"IFS splits words", without(`\bIFS=`, "OTHER="), "IFS="},
-		{"variables reach a manager", without(`\bnpm_config_registry=`, "other="), "npm_config_registry="},
-	} {
-		t.Run(c.rule, func(t *testing.T) {
-			report, err := oracle.Round{Shell: load(t, Bash), Read: c.read, Seed: 1, Count: 100, Misses: 1}.Run(t.TempDir())
-			if err != nil || len(report.Misses) == 0 {
-				t.Fatalf("no miss was reported: %v, %v", report, err)
-			}
-			if small := report.Misses[0].Program; !strings.Contains(small.Line, c.shrunk) || len(small.Line) > 400 {
-				t.Errorf("the miss was shrunk to\n%s", small)
-			}
-		})
-	}
+	oracletest.Need(t, Tools)
+	oracletest.CheckBreaks(t, oracletest.Load(t, Bash), 100,
+		oracletest.Break{Rule: "eval runs its text", Pattern: `\beval\b`, Replacement: ":"},
+		oracletest.Break{Rule: "aliases are expanded", Pattern: `\balias\b`, Replacement: ":"},
+		oracletest.Break{Rule: "cd changes directory", Pattern: `\bcd\b`, Replacement: ":"},
+		oracletest.Break{Rule: "IFS splits words", Pattern: `\bIFS=`, Replacement: "OTHER="},
+		oracletest.Break{Rule: "variables reach a manager", Pattern: `\bnpm_config_registry=`, Replacement: "other="},
+	)
 }
 
 func TestFiltersQuoteFaithfully(t *testing.T) {
 	const text = "m; 'a' \"b\" \\ $c `d`\n\\\n"
-	box := sandboxOf(t, load(t, Bash))
+	box := sandboxOf(t, oracletest.Load(t, Bash))
 	for _, name := range []string{"single", "double", "dollar"} {
 		starts, err := box.Run("npm " + filters()[name](text, new(generate.Program)))
 		if err != nil || len(starts) != 1 || !slices.Equal(starts[0].Args, []string{"npm", text}) {

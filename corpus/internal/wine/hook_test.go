@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"curfew/corpus/internal/oracletest"
 	"curfew/corpus/internal/wine"
-	"curfew/corpus/realtool"
 	"curfew/corpus/standin"
 	_ "curfew/policy" // so that a change to the product runs the test again
 )
@@ -27,9 +27,7 @@ type windows struct {
 
 func setUp(t *testing.T) windows {
 	t.Helper()
-	for _, tool := range wine.Tools {
-		realtool.Find(t, tool)
-	}
+	oracletest.NeedWine(t)
 	prefix, err := wine.New(t.TempDir())
 	if err != nil {
 		t.Fatal(err)

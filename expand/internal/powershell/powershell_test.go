@@ -166,3 +166,32 @@ func TestScriptsOnDisk(t *testing.T) {
 		Import-Module ./lib.psm1; f a                                    → npm a
 		. .\missing.ps1; npm a                                           → npm a; npm a in …`)
 }
+
+func TestNumbersAndTypes(t *testing.T) {
+	check(t, nil, `
+		npm (1kb) (1.50) (7 / 2) (1 -shl 3) 1.10 010                     → npm 1024 1.5 3.5 8 1.10 010
+		function f($v) { npm $v "a@$v" }; f 1.10                         → npm 1.10 a@1.1
+		[string[]]$l = 'a'; $l = 'b'; $l += 'c'; [int]$n = 1; $n = '07'; npm $l $n → npm b c 7
+		[int]$n = 1; rv n; $n = 'a'; npm $n                              → npm a
+		[ValidateSet('a')]$p = 'a'; $p = 'b'; npm $p                     → npm a; npm b
+		$p = 'a'; & { $p += 'b'; npm $p }                                → npm ab; npm b
+		$p = 'a'; npm $p==1 ([ordered]@{ z = 'y' })[0]                   → npm a ==1 y`)
+}
+
+func TestKeptCode(t *testing.T) {
+	check(t, map[string]string{"web/": "", "lib.psm1": "$p = 'inner'; function f { npm $p }"}, `
+		$p = 'a'; $b = { npm $p $args }.GetNewClosure(); $p = 'b'; & $b c     → npm a c
+		$p = 'outer'; ipmo ./lib.psm1; f; npm $p                              → npm inner; npm outer
+		class A { static [void] M($x) { npm $x } }; cd web; [A]::M('a')       → npm …; npm a in web
+		$p = 'a'; $o | Add-Member ScriptMethod M { npm $p }; $p = 'b'; $o.M() → npm a; npm b`)
+}
+
+func TestWhereVersionsAndSystemsDiffer(t *testing.T) {
+	check(t, map[string]string{"web/a.tgz": "", "Tools/Add.cmd": "npm %1", "Tools/Run.ps1": "npm b"}, `
+		npm '' a                               → npm  a; npm a
+		npm w*/*.tgz '*'                       → npm w*/*.tgz *; npm web/a.tgz *
+		cd WEB && npm a                        → npm a in web
+		.\TOOLS\add a; tools\run               → npm a; npm b
+		$env:PATH += ";$PWD\Tools"; Run        → npm b
+		npm (wsl wslpath -u 'C:\a b')          → npm /mnt/c/a b`)
+}

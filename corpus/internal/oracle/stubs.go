@@ -2,24 +2,27 @@ package oracle
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
 
-// Clear removes all below a directory but the paths of its fixture.
-func Clear(dir string, fixture map[string]bool) error {
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || fixture[path] {
-			return err
-		}
-		if err := os.RemoveAll(path); err != nil || !entry.IsDir() {
-			return err
-		}
-		return fs.SkipDir
-	})
+// StubScripts returns each of [Stubs] as a script for dash, which starts several
+// times faster than a Go program. It reports through a redirection, in one write.
+func StubScripts(redirection string) map[string]string {
+	scripts := map[string]string{
+		"fails": "exit 1\n",
+		"curl":  "echo 'npm i downloaded'\n",
+		"probe": "case $1 in script) echo 'npm i printed';; directory) echo web;; *) echo 'printed words';; esac\n",
+	}
+	var report strings.Builder
+	report.WriteString(`cd -P .; printf '%s\0' "$PWD"`)
+	for _, variable := range Watched {
+		fmt.Fprintf(&report, ` "${%s+=$%[1]s}"`, variable)
+	}
+	for _, name := range Stubs {
+		scripts[name] = fmt.Sprintf("%s $# %s \"$@\" %s\n%s", &report, name, redirection, scripts[name])
+	}
+	return scripts
 }
 
 // ParseReports reads what stubs write, as fields that end in NUL: the directory,
