@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"curfew/ast"
@@ -131,7 +132,11 @@ func (sh *shell) storeEach(targets []ast.Part, v state.Value) {
 
 func (sh *shell) storeMember(t *ast.Member, v state.Value) {
 	object, name := sh.eval(t.Object), sh.eval(t.Name)
-	switch {
+	switch place, isVariable := entry(object, placeEntry); {
+	case sh.lower(name) == "value" && isVariable:
+		scope, variable, _ := strings.Cut(place.Text.Prefix(), ":")
+		sh.inScope(scope, func() { sh.assign(variable, v) })
+		sh.mutate(t.Object, object, sh.withElement(object, name, v))
 	case sh.lower(name) == "value" && (isOpen(object) || object.Text.Is("psvariable")):
 		sh.loosen("a reference to a variable")
 	case object.Kind == state.Map:
@@ -141,6 +146,14 @@ func (sh *shell) storeMember(t *ast.Member, v state.Value) {
 	default:
 		sh.mayCall(v)
 	}
+}
+
+// inScope runs code as if it stood in the scope of that number.
+func (sh *shell) inScope(number string, code func()) {
+	outer := sh.here.scope
+	sh.here.scope, _ = strconv.Atoi(number)
+	code()
+	sh.here.scope = outer
 }
 
 // withElement returns a list or a table with one element changed.

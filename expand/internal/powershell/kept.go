@@ -61,10 +61,18 @@ func methodKey(name string) state.Key {
 	return state.Key{Space: state.Function, Name: "method " + strings.ToLower(name)}
 }
 
-// keepMethod takes in code that runs when a member is used, and perhaps at other times.
+// keepMethod takes in code that runs when a member is used. Unless only later text
+// uses it by name, it may run at any time.
 func (sh *shell) keepMethod(name string, code state.Value) {
-	sh.mayCall(code)
 	sh.Add(methodKey(name), code)
+	sh.Budget.SpendBytes(len(sh.Source.Text) / 8)
+	uses := func(text string) bool {
+		text, name := strings.ToLower(text), strings.ToLower(name)
+		return strings.Contains(text, "."+name+"(") || strings.Contains(text, "::"+name+"(")
+	}
+	if uses(sh.Source.Text[:sh.at.Start]) || !uses(sh.Source.Text[sh.at.End:]) {
+		sh.mayCall(code)
+	}
 }
 
 // mayCallMethod runs the kept code that a member may stand for.

@@ -282,12 +282,20 @@ func (sh *shell) newVariable(b *binding) {
 	}
 }
 
+// placeEntry holds where the variable that an object stands for is kept. No property has such a name.
+const placeEntry = "its place"
+
 func (sh *shell) getVariable(b *binding) {
 	sh.eachName(b, variables, func(it item) {
 		if b.isOn("ValueOnly") {
 			sh.emit(sh.content(it))
-		} else {
-			sh.emit(sh.withEntry(sh.objectOf("psvariable"), "Value", sh.content(it)))
+			return
 		}
+		object := sh.withEntry(sh.objectOf("psvariable"), "Value", sh.content(it))
+		if name, ok := it.name.Known(); ok {
+			key, _ := sh.find(state.Scoped, name)
+			object = sh.withEntry(object, placeEntry, textOf(key.Name))
+		}
+		sh.emit(object)
 	})
 }

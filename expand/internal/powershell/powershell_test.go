@@ -182,8 +182,9 @@ func TestKeptCode(t *testing.T) {
 	check(t, map[string]string{"web/": "", "lib.psm1": "$p = 'inner'; function f { npm $p }"}, `
 		$p = 'a'; $b = { npm $p $args }.GetNewClosure(); $p = 'b'; & $b c     → npm a c
 		$p = 'outer'; ipmo ./lib.psm1; f; npm $p                              → npm inner; npm outer
-		class A { static [void] M($x) { npm $x } }; cd web; [A]::M('a')       → npm …; npm a in web
-		$p = 'a'; $o | Add-Member ScriptMethod M { npm $p }; $p = 'b'; $o.M() → npm a; npm b`)
+		class A { static [void] M($x) { npm $x } }; cd web; [A]::M('a')       → npm a in web
+		$p = 'a'; $o | Add-Member ScriptMethod M { npm $p }; $p = 'b'; $o.M() → npm b
+		$p = 1; & { (gv p).Value = 2 }; npm $p                                 → npm 2`)
 }
 
 func TestWhereVersionsAndSystemsDiffer(t *testing.T) {
