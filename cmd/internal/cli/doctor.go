@@ -131,7 +131,7 @@ func printHealth(s *screen.Screen, report health.Report) {
 	counts := map[finding.Level]int{}
 	for i, f := range report.Findings {
 		// A run of findings with one fix gives it once.
-		if next := report.Findings[min(i+1, len(report.Findings)-1)]; i+1 < len(report.Findings) && next.Fix == f.Fix && next.Level == f.Level {
+		if next := report.Findings[min(i+1, len(report.Findings)-1)]; i+1 < len(report.Findings) && next.Code == f.Code && next.Fix == f.Fix {
 			f.Fix = ""
 		}
 		counts[f.Level]++

@@ -43,6 +43,8 @@ type Subject struct {
 	locks    []intent.Lockfile
 	builds   []*ci.File
 	readings []reading
+	// effects holds what each variable, with its value, does to the policies.
+	effects map[[2]string]string
 	// faulted are the places that the rules so far have reported.
 	faulted map[native.Place]bool
 	// tooManyDirs is set when some directories were not searched for Dockerfiles.
@@ -80,6 +82,7 @@ type pass struct {
 	level    finding.Level
 	findings []finding.Notice
 	seen     map[occurrence]bool
+	grave    int // the number of findings at level
 }
 
 type occurrence struct {
@@ -93,11 +96,20 @@ func (p *pass) report(at native.Place, message, fix string) { p.add(p.level, at,
 // note adds a finding that fails no audit.
 func (p *pass) note(at native.Place, message, fix string) { p.add(finding.Note, at, message, fix) }
 
+// hasEnough reports whether a rule has so many findings at its level that what is
+// costly to say of each may be left out.
+func (p *pass) hasEnough() bool { return p.grave >= enough }
+
+const enough = 200
+
 func (p *pass) add(level finding.Level, at native.Place, message, fix string) {
 	if p.seen[occurrence{at, message}] {
 		return
 	}
 	p.seen[occurrence{at, message}], p.faulted[at] = true, p.faulted[at] || level == p.level
+	if level == p.level {
+		p.grave++
+	}
 	location := finding.Location{File: p.Path(at.File), Line: at.Line}
 	p.findings = append(p.findings, finding.Notice{Level: level, Code: p.code, Location: location, Message: message, Fix: fix})
 }
@@ -114,7 +126,7 @@ func Rules() []health.Rule {
 // Run checks the rules. The text of its results has yet to be made safe to print.
 func Run(ctx context.Context, s *Subject) (findings []finding.Notice, areas []health.Status) {
 	s.gather()
-	s.faulted = map[native.Place]bool{}
+	s.faulted, s.effects = map[native.Place]bool{}, map[[2]string]string{}
 	worst := map[health.Area]finding.Level{}
 	for _, r := range rules() {
 		p := &pass{Subject: s, ctx: ctx, code: r.Code, level: r.Level, seen: map[occurrence]bool{}}

@@ -2,6 +2,8 @@ package audit
 
 import (
 	"cmp"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,7 +30,7 @@ type reading struct {
 func (s *Subject) readBuilds() {
 	// A build has neither this machine's variables nor this user's settings.
 	reader := s.Reader
-	reader.Host.Env = []string{"HOME=/ci"}
+	reader.Host.Env, reader.Host.Files = []string{"HOME=/ci"}, withoutLockfiles{s.Host.Files, managers.Catalogue()}
 	for _, file := range s.builds {
 		base := s.Policies.Root()
 		if file.Image {
@@ -47,6 +49,19 @@ func (s *Subject) readBuilds() {
 			}
 		}
 	}
+}
+
+// withoutLockfiles keeps each install of a build from reading the lockfile again.
+type withoutLockfiles struct {
+	host.FS
+	managers []intent.Entry
+}
+
+func (w withoutLockfiles) ReadText(name string, limit int) (string, error) {
+	if slices.ContainsFunc(w.managers, func(e intent.Entry) bool { return slices.Contains(e.Lockfiles, path.Base(name)) }) {
+		return "", fs.ErrNotExist
+	}
+	return w.FS.ReadText(name, limit)
 }
 
 // worksInProject picks out the steps that concern a project below the root of its repository.
@@ -103,7 +118,9 @@ func isManager(program string) bool {
 }
 
 func (p *pass) reportOverride(r reading, span trace.Span, origin trace.Origin, message string, sure bool) {
-	if origin.File != "" {
+	if p.hasEnough() || !sure && len(p.findings) >= enough {
+		return
+	} else if origin.File != "" {
 		message = "In " + p.Path(origin.File) + ": " + message
 	}
 	if sure {

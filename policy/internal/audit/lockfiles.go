@@ -39,8 +39,10 @@ func knownMalicious(p *pass) {
 		lock := p.locks[positions[i].lock]
 		entry := lock.Packages[positions[i].entry]
 		message := label(entry) + " " + verdict
-		if names := lock.Chain(positions[i].entry); len(names) > 1 {
-			message += ": " + phrase.Chain(names)
+		if !p.hasEnough() {
+			if names := lock.Chain(positions[i].entry); len(names) > 1 {
+				message += ": " + phrase.Chain(names)
+			}
 		}
 		p.report(placeOf(lock, entry), message+".", "Take it out. Wherever it has been installed, replace the credentials that it could read.")
 	}

@@ -39,10 +39,11 @@ func (l *losses) follow(p *pass, r reading) {
 			delete(l.removedAt, file)
 		}
 	}
+	rest := r.intents // they are in the order of their commands
 	for _, command := range r.trace.Commands {
-		for _, in := range r.intents {
-			if in.Command == command && guard.Fetches(&in) && !in.Global {
-				l.report(p, r, in, files)
+		for ; len(rest) > 0 && rest[0].Command == command; rest = rest[1:] {
+			if guard.Fetches(&rest[0]) && !rest[0].Global {
+				l.report(p, r, rest[0], files)
 			}
 		}
 		for _, target := range removedBy(command) {
@@ -60,6 +61,7 @@ func (l *losses) report(p *pass, r reading, in intent.Intent, files map[string]n
 		case files[file] != in.Manager || host.Parent(file) != p.projectOf(in.Dir.String()):
 		case at == native.Place{}:
 			p.note(r.place(in.Command.Span), string(in.Manager)+" runs without "+name+", and so without its settings.", "Copy "+name+" into the image first.")
+			delete(l.removedAt, file) // once is enough for a stage
 		default:
 			p.report(at, name+" is removed or replaced, so "+string(in.Manager)+" installs without its settings.", "Leave the file, or add to it with >>.")
 		}

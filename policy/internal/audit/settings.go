@@ -75,12 +75,11 @@ func (p *pass) reportChanges(lead string, counts func(native.Change) bool) {
 		var differences []string
 		for _, change := range file.Changes {
 			explained := change.Line > 0 && !isBotDelay(change) && p.faulted[native.Place{File: file.Path, Line: change.Line}]
-			if explained || !counts(change) || slices.Contains(differences, difference(change)) {
-				continue
+			if counts(change) && !explained {
+				at.Line, differences = cmp.Or(at.Line, change.Line), append(differences, difference(change))
 			}
-			at.Line, differences = cmp.Or(at.Line, change.Line), append(differences, difference(change))
 		}
-		if len(differences) > 0 {
+		if differences = slices.Compact(differences); len(differences) > 0 {
 			p.report(at, lead+phrase.Some(differences)+".", "Run "+p.applyCommand()+".")
 		}
 	}
@@ -184,12 +183,14 @@ func environmentOverrides(p *pass) {
 
 // effectOf returns what a variable does to the policies, as [packages.Weakening] does.
 func (s *Subject) effectOf(name string, value trace.Word) string {
-	for _, in := range s.Reader.Under(name, value) {
-		for _, override := range in.Overrides {
-			if effect := packages.Weakening(s.Pass, s.policies, in.Manager, override); effect != "" {
-				return effect
+	key := [2]string{name, value.String()}
+	if _, known := s.effects[key]; !known {
+		s.effects[key] = ""
+		for _, in := range s.Reader.Under(name, value) {
+			for _, override := range in.Overrides {
+				s.effects[key] = cmp.Or(s.effects[key], packages.Weakening(s.Pass, s.policies, in.Manager, override))
 			}
 		}
 	}
-	return ""
+	return s.effects[key]
 }

@@ -115,6 +115,7 @@ func isDockerfile(name string) bool {
 
 const (
 	maxFileSize = 1 << 20
+	maxSteps    = 2000
 	maxDirs     = 50_000
 )
 
@@ -171,7 +172,9 @@ func read(h host.Host, name string, format func(*File, string)) *File {
 func (f *File) parse(text string, format func(*File, string)) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	f.lines = strings.Split(text, "\n")
-	format(f, text)
+	if format(f, text); len(f.Steps) > maxSteps {
+		f.Steps, f.Problem = nil, "it has more than 2,000 steps and variables"
+	}
 }
 
 // quoted returns text as one word of sh.

@@ -63,7 +63,7 @@ func (f *File) readDockerfile(string) {
 		}) {
 			step.Copies = []string{"."}
 		}
-		if step.Job = now.job; step.Script != "" || step.Copies != nil {
+		if step.Job = now.job; len(f.Steps) <= maxSteps && (step.Script != "" || step.Copies != nil) {
 			f.Steps = append(f.Steps, step)
 		}
 	}
@@ -118,7 +118,9 @@ func instructionsIn(lines []string) (found []instruction) {
 		in.split(text.String())
 		start := i
 		for _, delimiter := range in.delimiters() {
-			i += 1 + slices.IndexFunc(lines[i:], func(line string) bool { return strings.TrimLeft(line, "\t") == delimiter })
+			for ended := false; !ended && i < len(lines); i++ {
+				ended = strings.TrimLeft(lines[i], "\t") == delimiter
+			}
 		}
 		if i > start {
 			in.heredocs = "\n" + strings.Join(lines[start:i], "\n")
