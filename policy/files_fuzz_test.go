@@ -118,11 +118,20 @@ func (o *overlay) ReadText(path string, limit int) (string, error) {
 	return o.text, nil
 }
 
-// callWith judges a command as if a file held text, and reports whether that was read.
-func (r *rig) callWith(tb testing.TB, command, name, text string) (verdict policy.Verdict, read bool) {
+// with returns the rig as if a file held text.
+func (r *rig) with(tb testing.TB, name, text string) (*rig, *overlay) {
 	files, changed := &overlay{path: path.Join(r.project, name), text: text}, *r
 	changed.tb, changed.options.Host.Files = tb, files
-	return changed.call(command), files.read
+	return &changed, files
+}
+
+// lookOver runs what init and doctor run, which read the same files in their own way.
+func (r *rig) lookOver() {
+	r.judge().Draft(r.project)
+	report := r.judge().Audit(r.tb.Context(), r.project, policy.AuditOptions{})
+	if notice, failed := noticed(report.Errors, finding.InternalError); failed {
+		r.tb.Error(notice)
+	}
 }
 
 func failedInside(v policy.Verdict) bool {
@@ -145,7 +154,8 @@ func FuzzFiles(f *testing.F) {
 		}
 		r.options.Offline = true
 		for _, name := range reading.names() {
-			if _, read := r.callWith(f, reading.command, name, reading.files[name]); !read {
+			watched, file := r.with(f, name, reading.files[name])
+			if watched.call(reading.command); !file.read {
 				f.Errorf("%s does not read %s", reading.command, name)
 			}
 			f.Add(uint8(len(targets)), reading.files[name])
@@ -154,8 +164,10 @@ func FuzzFiles(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
 		target := targets[int(which)%len(targets)]
-		if verdict, _ := target.callWith(t, target.command, target.name, text); failedInside(verdict) {
+		r, _ := target.with(t, target.name, text)
+		if verdict := r.call(target.command); failedInside(verdict) {
 			t.Errorf("%s: %v", target.name, verdict.Findings)
 		}
+		r.lookOver()
 	})
 }

@@ -121,6 +121,34 @@ func TestDamagedFilesOfItsOwn(t *testing.T) {
 	}
 }
 
+// A verb that cannot read a file of the project ends in good order, and leaves it as it is.
+func TestFaultyFilesOfTheProject(t *testing.T) {
+	t.Parallel()
+	for _, fault := range append(faults.OfFiles(), faults.Holding("endless brackets", strings.Repeat("[", 8<<20))) {
+		for _, names := range []string{
+			".claude/settings.json", ".mcp.json", "package.json pyproject.toml",
+			".claude/settings.local.json .claude/.gitignore .claude/skills/curfew/SKILL.md pnpm-workspace.yaml pnpm-lock.yaml renovate.json Dockerfile .github/workflows/a.yml",
+		} {
+			s := newSite(t)
+			s.write("package.json", `{"packageManager": "pnpm@10.30.0"}`)
+			before := map[string]os.FileInfo{}
+			for name := range strings.FieldsSeq(names) {
+				path := filepath.Join(s.project, name)
+				fault.Put(t, path)
+				before[path], _ = os.Lstat(path)
+			}
+			for _, verb := range []string{"setup --offline", "apply", "doctor", "setup --uninstall"} {
+				s.try(strings.Fields(verb)...)
+			}
+			for path, was := range before {
+				if now, err := os.Lstat(path); err != nil || !os.SameFile(was, now) {
+					t.Errorf("%s at %s was replaced", fault.Name, path)
+				}
+			}
+		}
+	}
+}
+
 func TestUnusableHome(t *testing.T) {
 	t.Parallel()
 	for name, spoil := range map[string]func(*site){
@@ -149,6 +177,8 @@ func TestFullDisk(t *testing.T) {
 	s := newSite(t)
 	s.run(s.update()...)
 	s.write(".claude/settings.json", `{"env": {"A": "`+strings.Repeat("a", 2000)+`"}}`)
+	s.write("package.json", `{"packageManager": "npm@11.17.0"}`)
+	s.write(".npmrc", "; "+strings.Repeat("a", 2000)+"\n")
 	before := filesIn(t, s.project)
 	for i := range 100 {
 		s.world.AddAdvisory(standin.Advisory{ID: fmt.Sprintf("MAL-%d-", i), Package: fmt.Sprint("filler-lib-", i)})
@@ -157,7 +187,7 @@ func TestFullDisk(t *testing.T) {
 	for _, blocks := range []string{"0", "1"} {
 		s.launcher = []string{"sh", "-c", "ulimit -f " + blocks + ` && exec "$@"`, "sh"}
 		s.wantGuarded()
-		for _, verb := range [][]string{s.update(), {"setup", "--offline"}} {
+		for _, verb := range [][]string{s.update(), {"setup", "--offline"}, {"apply"}} {
 			if output, ok := s.try(verb...); ok {
 				t.Errorf("%s claims success:\n%s", verb[0], output)
 			}
