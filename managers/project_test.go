@@ -3,10 +3,28 @@ package managers_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"curfew/managers/intent"
 )
+
+func TestTooManyDependenciesAsk(t *testing.T) {
+	var list, table strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&list, "p%d\n-r list.txt\n", i)
+		fmt.Fprintf(&table, `"a/p%d":"1",`, i)
+	}
+	entries := "{" + table.String() + `"a/last":"1"}`
+	reader := scene{files: map[string]string{
+		"list.txt": list.String(), "package.json": `{"dependencies":` + entries + "}", "composer.json": `{"require":` + entries + "}",
+	}}.reader(t)
+	for _, in := range readLine(reader, "uv pip install -r list.txt; npm install; composer install") {
+		if len(in.Unknowns) == 0 || len(in.Packages) > 5001 {
+			t.Errorf("%s: %d unknowns and %d packages", in.Manager, len(in.Unknowns), len(in.Packages))
+		}
+	}
+}
 
 func TestManifests(t *testing.T) {
 	const lock = `{"lockfileVersion":3,"packages":{"":{"dependencies":{"g":"github:a/g"}},

@@ -13,6 +13,7 @@ import (
 
 var (
 	offeredCommand = regexp.MustCompile("(?:write the command as|first run) `([^`]+)`")
+	offeredInstead = regexp.MustCompile("^Run `([^`]+)`(?: in (\\S+))? instead")
 	offeredPin     = regexp.MustCompile(`^(?:Install|Use) (\S+) instead`)
 )
 
@@ -38,7 +39,7 @@ func TestAdviceGetsThrough(t *testing.T) {
 	forEachGroup(t, func(t *testing.T, g group) {
 		s := newSite(t, g)
 		for _, c := range g.cases {
-			if c.Tool != "Bash" || c.Run == "" || !slices.Contains(c.accepted, deny) {
+			if c.Tool != "Bash" || c.Run == "" || !slices.Contains(c.accepted, deny) && !slices.Contains(c.Says, "[young-dependency]") {
 				continue
 			}
 			for _, line := range s.follow(s.fill(c.Run)) {
@@ -70,6 +71,11 @@ func (s *site) follow(line string) []string {
 		command, pin := offeredCommand.FindStringSubmatch(f.Fix), offeredPin.FindStringSubmatch(f.Fix)
 		if command != nil {
 			lines = append(lines, e.inPlace(f.Span, command[1]))
+		}
+		if other := offeredInstead.FindStringSubmatch(f.Fix); other != nil && other[2] != "" {
+			lines = append(lines, "cd "+other[2]+" && "+other[1])
+		} else if other != nil {
+			lines = append(lines, e.inPlace(f.Span, other[1]))
 		}
 		if f.Level != "error" {
 			continue

@@ -17,6 +17,7 @@ func BenchmarkLockfile(b *testing.B) {
 					b.Fatalf("got %s, want %s: %s", got, want, text)
 				}
 			}
+			b.ReportMetric(s.cpu.Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})
 	}
 	run("plain call", "git status", nil, pass)

@@ -23,6 +23,7 @@ type site struct {
 	home, project, cwd string
 	env                []string
 	placeholders       *strings.Replacer
+	cpu                time.Duration // what curfew has used so far
 }
 
 func newSite(tb testing.TB, g group) *site {
@@ -92,6 +93,7 @@ func (s *site) curfew(stdin []byte, args ...string) []byte {
 	if err != nil {
 		s.tb.Fatalf("curfew %q on %.300s: %v\n%s", args, stdin, err, &stderr)
 	}
+	s.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return out
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -147,7 +148,7 @@ func output(t *testing.T, program string, args ...string) string {
 	t.Helper()
 	command := exec.Command(program, args...)
 	command.Dir = t.TempDir()
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + command.Dir, "NO_COLOR=1", "DENO_NO_UPDATE_CHECK=1"}
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + command.Dir, "NO_COLOR=1", "DENO_NO_UPDATE_CHECK=1", "FAKEROOTKEY=1"}
 	text, err := command.CombinedOutput()
 	if len(text) == 0 {
 		t.Fatalf("%s %v printed nothing: %v", program, args, err)
@@ -215,37 +216,46 @@ func yarnManager() jsManager {
 	}
 }
 
-// yarnProgram finds Yarn 1 or Berry. Both answer to yarn and to yarnpkg, so one machine can have the two.
+// yarnProgram finds Yarn 1 or Berry, and returns a link to it that is called yarn.
+// Both answer to yarn and to yarnpkg, so one machine can have the two.
 func yarnProgram(t *testing.T, classic bool) string {
 	t.Helper()
 	for _, name := range []string{"yarn", "yarnpkg"} {
-		program, err := exec.LookPath(name)
-		if err == nil && strings.HasPrefix(output(t, program, "--version"), "1.") == classic {
-			if program, err = filepath.EvalSymlinks(program); err == nil {
-				return program
+		if program, err := exec.LookPath(name); err == nil && strings.HasPrefix(output(t, program, "--version"), "1.") == classic {
+			link := filepath.Join(t.TempDir(), "yarn")
+			if err := os.Symlink(program, link); err != nil {
+				t.Fatal(err)
 			}
+			return link
 		}
 	}
 	realtool.Missing(t, "this Yarn")
 	return ""
 }
 
+// othersOptions returns the options of curfew's table for all Yarns that one Yarn's
+// own list lacks. Lines with those would show nothing.
+func othersOptions(known string) (names string) {
+	for _, flag := range managers.Flags(intent.Yarn, "dlx") {
+		if !regexp.MustCompile(`--`+flag.Names[0]+`[^\w-]`).MatchString(known) && flag.Names[0] != "cwd" {
+			names += " " + flag.Names[0]
+		}
+	}
+	return names
+}
+
 func TestYarnClassic(t *testing.T) {
-	yarn := yarnManager()
+	program, yarn := yarnProgram(t, true), yarnManager()
+	yarn.never = othersOptions(output(t, program, "help", "add"))
 	yarn.add = []string{"yarn * add", "yarn add", "yarn global add"}
 	yarn.project = []string{"yarn", "yarn install", "yarn upgrade --latest", "yarn remove old-lib"}
-	runJS(t, yarn, yarnProgram(t, true))
+	// Without the first, root's cache and global packages would lie outside the home.
+	runJS(t, yarn, program, "FAKEROOTKEY=1", "PREFIX={{home}}/global")
 }
 
 func TestYarnBerry(t *testing.T) {
 	program, yarn := yarnProgram(t, false), yarnManager()
-	// Berry refuses the options of Yarn 1, so such lines would show nothing.
-	known := output(t, program, "--clipanion=definitions")
-	for _, flag := range managers.Flags(intent.Yarn, "dlx") {
-		if !strings.Contains(known, "--"+flag.Names[0]) && flag.Names[0] != "cwd" {
-			yarn.never += " " + flag.Names[0]
-		}
-	}
+	yarn.never = othersOptions(output(t, program, "--clipanion=definitions"))
 	yarn.add, yarn.exec = []string{"yarn add", "yarn * add"}, []string{"yarn dlx", "yarn dlx -p old-lib", "yarn -p old-lib dlx"}
 	yarn.project = []string{"yarn", "yarn install", "yarn up old-lib", "yarn remove old-lib"}
 	runJS(t, yarn, program)

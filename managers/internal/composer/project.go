@@ -42,6 +42,9 @@ func (s *settings) useManifest(manifest core.Tree) {
 			}
 		}
 	}
+	if s.TooMany(len(listed)) {
+		return
+	}
 	lock := s.ReadFlatLock(strings.TrimSuffix(manifest.File.Path, ".json")+".lock", spec.Composer, parseLock)
 	targeted := func(name string) bool {
 		return slices.ContainsFunc(s.Targets, func(target trace.Word) bool { return matches(target.String(), name) })

@@ -182,6 +182,17 @@ func (c *Call) Unknown(what string, word trace.Word) {
 	c.Doubt(word.Span, what, hole.Cause)
 }
 
+// MaxListed is the number of dependencies that the files of one call may list.
+const MaxListed = 5000
+
+// TooMany reports whether a number of dependencies is past [MaxListed], and records that.
+func (c *Call) TooMany(dependencies int) bool {
+	if dependencies > MaxListed {
+		c.Doubt(trace.Span{}, "the list of dependencies", "more entries than are read")
+	}
+	return dependencies > MaxListed
+}
+
 // maxNotes bounds the unknowns and the overrides of one call. Past it, it is asked about.
 const maxNotes = 64
 

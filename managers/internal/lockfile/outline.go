@@ -18,7 +18,7 @@ func outline(text string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		var indents []int
 		end := 0
-		for line := range strings.Lines(text) {
+		for line := range strings.Lines(strings.ReplaceAll(text, "\r", "\n")) {
 			end += len(line)
 			content := strings.TrimSpace(line)
 			if content == "" || content[0] == '#' || content == "---" {

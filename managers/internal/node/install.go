@@ -273,6 +273,9 @@ func (in *install) resolve(dependencies []Dependency) {
 		}
 	}
 	for _, d := range dependencies {
+		if in.Call.TooMany(len(seen)) {
+			return
+		}
 		d.Value = in.overridden(d.Name, d.Value)
 		consider(d)
 	}

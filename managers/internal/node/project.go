@@ -22,7 +22,15 @@ func (p Package) Name() string { return p.Manifest.Get("name").Text() }
 
 // At reads the package in a directory.
 func At(c *core.Call, dir string) Package {
-	return Package{dir, c.JSON(c.Manifest(c.Host.Join(dir, "package.json")))}
+	file := c.Manifest(c.Host.Join(dir, "package.json"))
+	switch {
+	case c.Manager == intent.Bun: // it takes comments and trailing commas
+		return Package{dir, c.JSONC(file)}
+	case c.Manager == intent.PNPM && !file.Found():
+		return Package{dir, c.YAML(c.Manifest(c.Host.Join(dir, "package.yaml")))}
+	default:
+		return Package{dir, c.JSON(file)}
+	}
 }
 
 // Nearest reads the package that holds the call's directory: the first one upward
@@ -31,7 +39,7 @@ func Nearest(c *core.Call, marks ...string) Package {
 	if dir := c.Nearest(c.WorkDir(), marks...); dir != "" {
 		return At(c, dir)
 	}
-	return Package{Dir: c.WorkDir()}
+	return At(c, c.WorkDir())
 }
 
 // Peek reads a package.json that only may bear on the call, so that a fault in it

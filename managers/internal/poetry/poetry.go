@@ -96,6 +96,7 @@ func install(c *core.Call, line *argv.Line) {
 	r := s.resolver(line)
 	switch {
 	case c.Op == intent.Add:
+		r.KeepRanges(line.Operands, s.dependencies(&python.Resolver{}))
 		r.WantOperands(c, line, 0)
 		wantOptional(c, line, r)
 	case c.Op == intent.Update || c.Op == intent.Remove:

@@ -73,11 +73,12 @@ func Script(c *core.Call, word trace.Word) core.Tree {
 		return core.Tree{} // it is judged where the interpreter starts
 	}
 	file := Open(c, word, "the script of "+string(c.Manager)+" "+c.Verb)
-	_, rest, found := strings.Cut("\n"+strings.ReplaceAll(file.Text, "\r\n", "\n"), "\n# /// script\n")
+	_, rest, found := strings.Cut("\n"+lineEnds().Replace(file.Text), "\n# /// script")
+	_, rest, _ = strings.Cut(rest, "\n")
 	var lines []string
 	end := -1
 	for line := range strings.Lines(rest) {
-		if line = strings.TrimSuffix(line, "\n"); line == "# ///" {
+		if line = strings.TrimRight(line, " \t\n"); line == "# ///" {
 			end = len(lines)
 		} else if line != "#" && !strings.HasPrefix(line, "# ") {
 			break

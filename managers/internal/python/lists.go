@@ -30,6 +30,7 @@ type Lists struct {
 	Extra  func(name string) bool
 	listed []Requirement
 	seen   []listUse
+	lines  int
 }
 
 type listUse struct {
@@ -145,10 +146,13 @@ func (l *Lists) Want(environment Environment) {
 
 // read returns the requirements of a file and of those that it includes.
 func (l *Lists) read(word trace.Word, installed bool) []Requirement {
+	use := listUse{l.c.Resolve(word).String(), installed}
+	if slices.Contains(l.seen, use) {
+		return nil
+	}
 	file := Open(l.c, word, "a list of requirements")
-	use := listUse{file.Path, installed}
 	switch name := path.Base(file.Path); {
-	case !file.Found() || slices.Contains(l.seen, use):
+	case !file.Found():
 		return nil
 	case len(l.seen) == maxLists:
 		l.c.Doubt(word.Span, "a list of requirements", "more files than are read")
@@ -163,7 +167,11 @@ func (l *Lists) read(word trace.Word, installed bool) []Requirement {
 	}
 	l.seen = append(l.seen, use)
 	var found []Requirement
-	for _, line := range logicalLines(file.Text) {
+	lines := logicalLines(file.Text)
+	if l.lines += len(lines); l.c.TooMany(l.lines) {
+		return nil
+	}
+	for _, line := range lines {
 		if !strings.HasPrefix(line, "-") {
 			text, _, _ := strings.Cut(line, " -") // its own options, such as --hash, choose nothing
 			found = append(found, Requirement{Text: strings.TrimSpace(text), File: file.Path, Span: word.Span})

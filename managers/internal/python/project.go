@@ -126,6 +126,9 @@ func (r *Resolver) WantProject(c *core.Call, dependencies []Requirement, lock co
 func (r *Resolver) WantListed(c *core.Call, requirements ...Requirement) {
 	type listing struct{ text, file string }
 	seen := map[listing]bool{}
+	if c.TooMany(len(requirements)) {
+		return
+	}
 	for _, requirement := range requirements {
 		span := cmp.Or(requirement.Span, c.Command.Span)
 		if spec.ParsePython(requirement.Text).Kind == spec.Invalid {
@@ -162,7 +165,7 @@ func (r *Resolver) Constrain(constraints ...Requirement) {
 // the manifest has for it.
 func (r *Resolver) KeepRanges(named []trace.Word, declared []Requirement) {
 	for _, word := range named {
-		if wanted := spec.ParsePython(word.String()); wanted.Kind == spec.Registry && wanted.Range == "" {
+		if wanted := spec.ParsePython(word.String()); wanted.Range == "" && !strings.Contains(word.String(), "@") {
 			r.Constrain(slices.DeleteFunc(slices.Clone(declared), func(d Requirement) bool { return Name(d.Text) != wanted.Name })...)
 		}
 	}
