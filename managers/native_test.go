@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -153,6 +154,8 @@ func TestPlan(t *testing.T) {
 			before:  bare("pnpm-workspace.yaml", "onlyBuiltDependencies:\n  - a # managed by depcurfew\n  - b\n  - own\nneverBuiltDependencies:\n  - c\n"),
 			after:   texts{"pnpm-workspace.yaml": "onlyBuiltDependencies:\n  - own\nallowBuilds:\n  b: false #M\n  a: true #M\n"},
 			remarks: "not-in-policy install-scripts own"},
+		{name: "reads a boolean in any case", tool: "pnpm", before: bare("pnpm-workspace.yaml", "allowBuilds: {a: False}\n"), rules: scripts("a"),
+			after: texts{"pnpm-workspace.yaml": "allowBuilds: {a: False}\n"}, remarks: "stricter-kept install-scripts a"},
 		{name: "makes no workspace", tool: "pnpm@9.15.0", before: texts{"package.json": "{}\n"}, rules: native.Rules{Delay: day, ScriptsOff: true},
 			after:   texts{"pnpm-workspace.yaml": "", "package.json": "{\n  \"pnpm\": {\n    \"onlyBuiltDependencies\": []\n  }\n}\n"},
 			remarks: "version-too-old delay 10.16.0"},
@@ -288,6 +291,7 @@ func TestUses(t *testing.T) {
 		"npm (member)":         {"package.json": "{}", "~/pnpm-workspace.yaml": "packages: [app]"},
 		"uv (member)":          {"pyproject.toml": "[project]\n[tool.uv]\n", "~/pyproject.toml": "[tool.uv.workspace]\nmembers = ['a*']"},
 		"bun poetry composer":  {"bun.lockb": "", "package.json": "{}", "pyproject.toml": "[tool.poetry]", "composer.json": "{}"},
+		"uv":                   {"pyproject.toml": "[tool.uv]\nbroken"},
 		"renovate dependabot":  {".github/renovate.json": "{}", ".github/dependabot.yaml": ""},
 	} {
 		reader := scene{files: files}.reader(t)
@@ -316,4 +320,30 @@ func TestPlanNamesWhatDiffers(t *testing.T) {
 	if last := files[len(files)-1]; last.Problem != "it is not valid TOML" || last.ProblemLine != 3 || last.Changed() {
 		t.Errorf("the broken file is %+v", last)
 	}
+}
+
+// FuzzPlan puts any text in one of the files. Either that is a problem, or one run does all that there is to do.
+func FuzzPlan(f *testing.F) {
+	files := everyFile()
+	maps.DeleteFunc(files, func(_, text string) bool { return text == "" })
+	names := slices.Sorted(maps.Keys(files))
+	reader := scene{files: everyFile()}.reader(f)
+	for _, file := range reader.Plan(reader.Dir, reader.Uses(reader.Dir, nil), everyRule()).Files {
+		if i := slices.Index(names, strings.TrimPrefix(file.Path, reader.Dir+"/")); i >= 0 {
+			f.Add(uint8(i), *file.After)
+			f.Add(uint8(i), strings.ReplaceAll(*file.After, "curfew", "me"))
+		}
+	}
+	f.Fuzz(func(t *testing.T, which uint8, text string) {
+		if !utf8.ValidString(text) || strings.HasPrefix(text, "-> ") {
+			return
+		}
+		p := newProject(t, "", false, texts{"package.json": "{}", "pdm.lock": "", names[int(which)%len(names)]: text})
+		for _, rules := range []native.Rules{{Delay: day, Exempt: patterns("new", "pypi:new", "composer:a/new"), ScriptsOff: true, Deny: patterns("left")}, everyRule(), {}} {
+			if slices.ContainsFunc(p.reader.Plan(p.reader.Dir, p.uses, rules).Files, func(file native.File) bool { return file.Problem != "" }) {
+				return
+			}
+			p.apply(rules)
+		}
+	})
 }

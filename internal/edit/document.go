@@ -46,9 +46,10 @@ var ErrNotList = errors.New("is not an array")
 // newDocument reads a format that is made of lines.
 func newDocument(f format, text string) (*Document, error) {
 	d := &Document{format: f, restore: func(text string) string { return text }}
+	_, isTOML := f.(tomlFormat) // in which a carriage return alone ends no line
 	switch end := LineEnd(text); {
 	case text == "" || strings.HasSuffix(text, "\n"):
-	case strings.Contains(text, "\r") && !strings.Contains(text, "\n"):
+	case !isTOML && strings.Contains(text, "\r") && !strings.Contains(text, "\n"):
 		text = strings.ReplaceAll(strings.TrimSuffix(text, "\r"), "\r", "\n") + "\n"
 		d.restore = strings.NewReplacer("\n", "\r").Replace
 	default:

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -119,6 +120,9 @@ func (s *scanner) scalar(stops string) *Node {
 		return s.fail()
 	}
 	n.to = n.from + len(n.Text)
+	if s.name == yamlName && slices.Contains([]string{"True", "TRUE", "False", "FALSE", "Null", "NULL"}, n.Text) {
+		n.Text = strings.ToLower(n.Text)
+	}
 	return n
 }
 

@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strings"
 
 	"curfew/managers/internal/core"
 	"curfew/managers/internal/recipe"
@@ -19,7 +20,11 @@ func ManifestIn(s *recipe.Scene) recipe.File { return recipe.TOMLManifest(s.Path
 // Configured reports whether pyproject.toml has a table for the scene's manager.
 // One that holds only the keys of the manager's build backend says nothing of who installs.
 func Configured(s *recipe.Scene, backendKeys ...string) bool {
-	table := s.TOML(s.Manifest(ManifestIn(s).Path)).Get("tool", string(s.Manager))
+	manifest := s.TOML(s.Manifest(ManifestIn(s).Path))
+	if !manifest.Exists() { // a fault in the file must not hide whose it is
+		return strings.Contains(manifest.File.Text, "[tool."+string(s.Manager))
+	}
+	table := manifest.Get("tool", string(s.Manager))
 	keys := table.Keys()
 	return table.Exists() && (len(keys) == 0 || slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(backendKeys, key) }))
 }
