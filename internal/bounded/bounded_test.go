@@ -22,9 +22,9 @@ func parseAs(format, text string) (value any, err error) {
 func many(text string) string { return strings.Repeat(text, 2000) }
 
 func TestRefusals(t *testing.T) {
-	merges := "a0: &a0 {x: 1}\n"
+	merges := []byte("a0: &a0 {x: 1}\n")
 	for i := range 30 {
-		merges += fmt.Sprintf("a%d: &a%[1]d {<<: [*a%d, *a%[2]d]}\n", i+1, i)
+		merges = fmt.Appendf(merges, "a%d: &a%[1]d {<<: [*a%d, *a%[2]d]}\n", i+1, i)
 	}
 	for format, texts := range map[string][]string{
 		"JSONC": {many("["), many(`["]",`), many(`["\"]",`), many("[/*]*/"), many("[//]\n")},
@@ -32,7 +32,7 @@ func TestRefusals(t *testing.T) {
 			"a=" + many("["), "a=" + many("{a="), "a=" + many(`["]",`), "a=" + many(`['\',`), "a=" + many(`["""]"""",`), "a=" + many("[#]\n"),
 			many("a.") + "a=1", "[" + many("a.") + "a]", "[" + many("a") + "]", `"` + many("a") + `"={b=1}`,
 		},
-		"YAML": {many("["), many(`["]",`), many("{a: "), many("- "), many("? "), many("!a "), many("a") + ":\n b: 1", merges, "a: &a {<<: *a}", strings.Repeat("a:\n", maxTokens)},
+		"YAML": {many("["), many(`["]",`), many("{a: "), many("- "), many("? "), many("!a "), many("a") + ":\n b: 1", string(merges), "a: &a {<<: *a}", strings.Repeat("a:\n", maxTokens)},
 	} {
 		for _, text := range texts {
 			if _, err := parseAs(format, text); !errors.Is(err, ErrTooComplex) {

@@ -179,9 +179,9 @@ func TestTroubleOfTheCompilerDoesNotBlock(t *testing.T) {
 
 func TestTimerKeepsSessionsApart(t *testing.T) {
 	p := newProject(t, Choice{Timer: true}, nil)
-	at := func(session string, seconds time.Duration) Runner {
+	at := func(session string, seconds int) Runner {
 		r := p.Runner
-		r.Session, r.Now = session, r.Now.Add(seconds*time.Second)
+		r.Session, r.Now = session, r.Now.Add(time.Duration(seconds)*time.Second)
 		return r
 	}
 	at("one", 0).StartTurn()
