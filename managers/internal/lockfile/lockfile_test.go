@@ -28,7 +28,7 @@ var samples = []struct{ name, text string }{
 
 func TestParse(t *testing.T) {
 	for _, sample := range samples {
-		for _, text := range []string{sample.text, strings.ReplaceAll(sample.text, "\n", " \r\n")} {
+		for _, text := range []string{sample.text, strings.ReplaceAll(sample.text, "\n", " \r\n"), strings.ReplaceAll(sample.text, "\n", "\r")} {
 			entries, err := Parse(sample.name, text)
 			var labels []string
 			for _, entry := range entries {

@@ -15,10 +15,10 @@ import (
 	"curfew/registry/malware"
 )
 
-// areas sums up what was looked at. worst has the level of each area's gravest finding.
-func (s *Subject) areas(worst map[health.Area]finding.Level) []health.Status {
+// areas sums up what was looked at.
+func (s *Subject) areas() []health.Status {
 	if s.Plan.Policy == nil {
-		worst[health.Policy] = cmp.Or(worst[health.Policy], finding.Note)
+		s.worst[health.Policy] = cmp.Or(s.worst[health.Policy], finding.Note)
 	}
 	areas := []health.Status{
 		{Area: health.Policy, Summary: s.policySummary()},
@@ -30,7 +30,7 @@ func (s *Subject) areas(worst map[health.Area]finding.Level) []health.Status {
 		areas = append(areas, health.Status{Area: health.Lockfiles, Summary: s.locksSummary()}, health.Status{Area: health.Builds, Summary: s.buildsSummary()})
 	}
 	for i, status := range areas {
-		areas[i].Level = cmp.Or(status.Level, worst[status.Area])
+		areas[i].Level = cmp.Or(status.Level, s.worst[status.Area])
 	}
 	return areas
 }
@@ -65,6 +65,8 @@ func (s *Subject) policySummary() string {
 func (s *Subject) hookSummary() string {
 	denied := s.trials(health.Denied)
 	switch {
+	case len(s.Hooks.Registered) == 0 && len(s.Hooks.Unreadable) > 0:
+		return "its settings cannot be read"
 	case len(s.Hooks.Registered) == 0:
 		return "not registered"
 	case s.Hooks.Disabled.Text != "":

@@ -45,6 +45,8 @@ type Subject struct {
 	readings []reading
 	// effects holds what each variable, with its value, does to the policies.
 	effects map[[2]string]string
+	// worst holds the level of each area's gravest finding.
+	worst map[health.Area]finding.Level
 	// faulted are the places that the rules so far have reported.
 	faulted map[native.Place]bool
 	// tooManyDirs is set when some directories were not searched for Dockerfiles.
@@ -79,6 +81,7 @@ type pass struct {
 	*Subject
 	ctx      context.Context
 	code     finding.Code
+	area     health.Area // that the findings count against
 	level    finding.Level
 	findings []finding.Notice
 	seen     map[occurrence]bool
@@ -110,6 +113,7 @@ func (p *pass) add(level finding.Level, at native.Place, message, fix string) {
 	if level == p.level {
 		p.grave++
 	}
+	p.worst[p.area] = slices.MaxFunc([]finding.Level{p.worst[p.area], level}, compareLevels)
 	location := finding.Location{File: p.Path(at.File), Line: at.Line}
 	p.findings = append(p.findings, finding.Notice{Level: level, Code: p.code, Location: location, Message: message, Fix: fix})
 }
@@ -127,9 +131,9 @@ func Rules() []health.Rule {
 func Run(ctx context.Context, s *Subject) (findings []finding.Notice, areas []health.Status) {
 	s.gather()
 	s.faulted, s.effects = map[native.Place]bool{}, map[[2]string]string{}
-	worst := map[health.Area]finding.Level{}
+	s.worst = map[health.Area]finding.Level{}
 	for _, r := range rules() {
-		p := &pass{Subject: s, ctx: ctx, code: r.Code, level: r.Level, seen: map[occurrence]bool{}}
+		p := &pass{Subject: s, ctx: ctx, code: r.Code, area: r.Area, level: r.Level, seen: map[occurrence]bool{}}
 		switch {
 		case s.User && r.applies&forUser == 0, !s.User && r.applies&inProject == 0:
 			continue
@@ -139,13 +143,10 @@ func Run(ctx context.Context, s *Subject) (findings []finding.Notice, areas []he
 			p.level = finding.Note
 		}
 		r.check(p)
-		for _, f := range p.findings {
-			worst[r.Area] = slices.MaxFunc([]finding.Level{worst[r.Area], f.Level}, compareLevels)
-		}
 		findings = append(findings, p.findings...)
 	}
 	slices.SortStableFunc(findings, func(a, b finding.Notice) int { return compareLevels(b.Level, a.Level) })
-	return findings, s.areas(worst)
+	return findings, s.areas()
 }
 
 func compareLevels(a, b finding.Level) int {

@@ -7,6 +7,7 @@ import (
 
 	"curfew/expand/trace"
 	"curfew/managers/native"
+	"curfew/policy/health"
 	"curfew/policy/internal/packages"
 	"curfew/policy/internal/phrase"
 	"curfew/registry/spec"
@@ -31,16 +32,19 @@ func unreadableConfig(p *pass) {
 			report(native.Place{File: file.Path, Line: file.ProblemLine}, file.Problem, mend)
 		}
 	}
+	p.area = health.Lockfiles
 	for _, lock := range p.locks {
 		if lock.Problem != "" {
 			report(native.Place{File: lock.File}, lock.Problem, "Have the manager write it again, as text.")
 		}
 	}
+	p.area = health.Builds
 	for _, file := range p.builds {
 		if file.Problem != "" {
 			report(native.Place{File: file.Path, Line: file.ProblemLine}, file.Problem, mend)
 		}
 	}
+	p.area = health.Hook
 	for _, remark := range p.Hooks.Unreadable {
 		report(native.Place(remark.Location), remark.Text, mend)
 	}

@@ -13,6 +13,7 @@ import (
 	"curfew/policy/finding"
 	"curfew/policy/internal/config"
 	"curfew/policy/internal/guard"
+	"curfew/policy/internal/phrase"
 )
 
 // An install is one command of a package manager, with all that bears on it.
@@ -90,9 +91,9 @@ func (in *install) weakening(override intent.Override) string {
 			}
 		case delay == 0:
 		case override.Kind == intent.Exemption:
-			return mayOrDoes(override, "exempt") + " packages from the " + lasting(delay) + " that " + in.policy(by) + " needs"
+			return mayOrDoes(override, "exempt") + " packages from the " + phrase.Lasting(delay) + " that " + in.policy(by) + " needs"
 		case override.Seconds == nil || override.Seconds.Cmp(apd.New(int64(delay/time.Second), 0)) < 0:
-			return mayOrDoes(override, "let") + " in versions younger than the " + lasting(delay) + " that " + in.policy(by) + " needs"
+			return mayOrDoes(override, "let") + " in versions younger than the " + phrase.Lasting(delay) + " that " + in.policy(by) + " needs"
 		}
 	}
 	return ""

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"curfew/managers/intent"
 	"curfew/policy/finding"
+	"curfew/policy/internal/phrase"
 	"curfew/policy/internal/tree"
 	"curfew/registry"
 	"curfew/registry/malware"
@@ -122,7 +122,7 @@ func (f forest) malicious(n *tree.Node, ids []string, source string) {
 	for _, link := range n.Chain() {
 		names = append(names, link.Query.Spec.Name)
 	}
-	f.wantOf(n).malware("depends on "+n.Label()+", which "+isMalware(ids)+": "+chain(names), source)
+	f.wantOf(n).malware("depends on "+n.Label()+", which "+isMalware(ids)+": "+phrase.Chain(names), source)
 }
 
 // judgeAges reports the young releases below a package: one question for those
@@ -140,7 +140,7 @@ func (f forest) judgeAges(w *want, below []*tree.Node) {
 		if delay == 0 || release.Published.IsZero() || old >= delay {
 			continue
 		}
-		text := n.Label() + " (" + age(old) + " old)"
+		text := n.Label() + " (" + phrase.Age(old) + " old)"
 		if release.RunsCode() && f.fetching(w, n.Query.Spec).Scripts != intent.ScriptsOff {
 			running = append(running, text)
 		} else {
@@ -148,10 +148,10 @@ func (f forest) judgeAges(w *want, below []*tree.Node) {
 		}
 	}
 	if len(running) > 0 {
-		w.add(finding.YoungDependency, finding.Ask, "brings in what is younger than the policy allows and runs code as it is installed: "+some(running), "Tell the user.")
+		w.add(finding.YoungDependency, finding.Ask, "brings in what is younger than the policy allows and runs code as it is installed: "+phrase.Some(running), "Tell the user.")
 	}
 	if len(quiet) > 0 {
-		w.add(finding.YoungDependency, finding.Pass, "brings in what is younger than the policy allows: "+some(quiet), "Mention it to the user.")
+		w.add(finding.YoungDependency, finding.Pass, "brings in what is younger than the policy allows: "+phrase.Some(quiet), "Mention it to the user.")
 	}
 }
 
@@ -168,22 +168,4 @@ func (f forest) noteGaps(w *want, nodes []*tree.Node) {
 		where += fmt.Sprintf(" and %d more", len(gaps)-1)
 	}
 	w.add(finding.DependenciesUnchecked, finding.Pass, "has dependencies that were not checked, from "+where+" on: "+gaps[0].Gap, "Mention it to the user.")
-}
-
-// chain shows a way down a tree, without the middle of a long one.
-func chain(names []string) string {
-	const ends = 3
-	if len(names) > 2*ends+1 {
-		names = slices.Concat(names[:ends], []string{"…"}, names[len(names)-ends:])
-	}
-	return strings.Join(names, " > ")
-}
-
-// some lists the first few items, and counts the rest.
-func some(items []string) string {
-	const most = 4
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
 }

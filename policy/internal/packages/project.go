@@ -11,6 +11,7 @@ import (
 	"curfew/managers"
 	"curfew/managers/intent"
 	"curfew/policy/finding"
+	"curfew/policy/internal/phrase"
 	"curfew/registry/spec"
 )
 
@@ -70,7 +71,7 @@ func (c *checker) judgeLocks(in *install) {
 			}
 			message := locked.Package.Label(locked.Version) + ", locked in " + file + ", " + isMalware(ids)
 			if names := lock.Chain(i); len(names) > 1 {
-				message += ": " + chain(names)
+				message += ": " + phrase.Chain(names)
 			}
 			in.report(finding.Finding{
 				Code: finding.KnownMalicious, Decision: finding.Deny, Source: "osv-local", Message: message + ".",

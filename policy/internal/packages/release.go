@@ -8,6 +8,7 @@ import (
 	"curfew/internal/safetext"
 	"curfew/managers/intent"
 	"curfew/policy/finding"
+	"curfew/policy/internal/phrase"
 	"curfew/registry"
 	"curfew/registry/lookalike"
 	"curfew/registry/spec"
@@ -103,7 +104,7 @@ func (w *want) judgeRelease() {
 			w.add(finding.Unverified, finding.Ask, "has no time of publication in the registry, so its age is unknown", "Tell the user.")
 		} else if old := w.in.pass.Now.Sub(release.Published); old < delay {
 			ready := release.Published.Add(delay + time.Minute - 1).UTC().Format("2006-01-02 15:04 UTC")
-			w.add(finding.TooYoung, finding.Deny, "is "+age(old)+" old and "+w.in.policy(by)+" needs "+lasting(delay),
+			w.add(finding.TooYoung, finding.Deny, "is "+phrase.Age(old)+" old and "+w.in.policy(by)+" needs "+phrase.Lasting(delay),
 				release.Version+" will be old enough at "+ready+".")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"curfew/managers/intent"
 	"curfew/policy/finding"
+	"curfew/policy/internal/phrase"
 	"curfew/registry"
 	"curfew/registry/spec"
 )
@@ -62,7 +63,7 @@ func (w *want) files() string {
 	for _, file := range w.AlsoIn {
 		shown = append(shown, w.in.pass.Show(file))
 	}
-	return some(shown)
+	return phrase.Some(shown)
 }
 
 // add records a finding whose message is the subject and then predicate.
@@ -121,7 +122,7 @@ func (w *want) describe() finding.Package {
 		pkg.Tag = w.Choice.Tag
 	}
 	if !release.Published.IsZero() {
-		pkg.Age = age(w.in.pass.Now.Sub(release.Published))
+		pkg.Age = phrase.Age(w.in.pass.Now.Sub(release.Published))
 	}
 	return pkg
 }
