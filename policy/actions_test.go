@@ -58,6 +58,7 @@ func TestWhatACommandDoes(t *testing.T) {
 		`sftp h.example <<< 'put a'`:                                                                                  "EXPORT_DATA EXTERNAL_API 1",
 		`mail -s Hi root ops`:                                                                                         "SEND_EMAIL EXTERNAL_EMAIL 2",
 		`php artisan migrate:fresh`:                                                                                   "DELETE_DATA 10000",
+		`docker exec db sh -c "rm a; psql -c 'truncate t'"`:                                                           "DELETE_DATA 10000, WRITE_DATA 1",
 		`git clean -fd; git rm a`:                                                                                     "DELETE_DATA 101",
 		`kubectl apply -n delete -f a`:                                                                                "WRITE_DATA 1",
 		`aws s3 cp --acl private s3://b/a .`:                                                                          "WRITE_DATA 1",

@@ -34,7 +34,7 @@ type reading struct {
 // ofTrace returns what the commands of a line do.
 func ofTrace(in *guard.Input) (deeds []deed) {
 	launchers := map[*trace.Command]bool{}
-	for _, command := range in.Trace.Commands {
+	for command := range in.OnHost() {
 		launchers[command.Parent] = true
 	}
 	for _, it := range in.Intents {
@@ -66,8 +66,13 @@ func ofTrace(in *guard.Input) (deeds []deed) {
 	return deeds
 }
 
-// read classes the command. What a launcher starts is classed by itself.
+// read classes the command. What a launcher starts is classed by itself, but of
+// what runs in a container only its work on a database.
 func (r *reading) read(launcher bool) {
+	if r.command.Container {
+		r.readSQL()
+		return
+	}
 	understood := r.readRemote()
 	understood = r.readSQL() || understood
 	r.readFiles()

@@ -49,7 +49,7 @@ func ask(pass *guard.Pass, command *trace.Command, clause, fix string) {
 // history reports a delete of the project's .git, or of the commits in it.
 func history(pass *guard.Pass) {
 	var own *repo.Repository
-	for change := range pass.ChangesOnHost() {
+	for _, change := range pass.Changes() {
 		if change.Kind != effects.Delete || !change.Recursive || change.Reached == "" || change.Filtered && change.Names == nil {
 			continue
 		}

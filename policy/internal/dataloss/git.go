@@ -72,6 +72,11 @@ func (d discard) check(ctx context.Context, pass *guard.Pass, call guard.GitCall
 	if r == nil {
 		return
 	}
+	if call.Command.Origin.OnDisk && len(d.paths) > 0 { // there, what is unknown does not ask
+		if d.paths = slices.DeleteFunc(slices.Clone(d.paths), func(w trace.Word) bool { return w.Hole() != nil }); len(d.paths) == 0 {
+			return
+		}
+	}
 	d.backslashes = call.Command.Backslashes()
 	switch lost, err := d.lost(ctx, r, call.Dir.String()); {
 	case err != nil:

@@ -11,6 +11,7 @@ import (
 	"curfew/policy/internal/effects"
 	"curfew/policy/internal/guard"
 	"curfew/policy/internal/repo"
+	"curfew/policy/internal/usage"
 )
 
 const narrowIt = "Delete only what you need to, by its own path. If all of it should go, give the user the command to run."
@@ -31,7 +32,7 @@ type ground struct {
 func deletes(pass *guard.Pass) {
 	var g *ground
 	worst := map[*trace.Command]finding.Decision{}
-	for change := range pass.ChangesOnHost() {
+	for _, change := range pass.Changes() {
 		if change.Kind != effects.Delete || !change.Recursive || worst[change.Command] == finding.Deny {
 			continue
 		}
@@ -120,7 +121,7 @@ func systemDirsFor(path string) []string {
 func onDrive(path string) string {
 	for _, mount := range [...]string{"/mnt/", "/cygdrive/", "/"} {
 		rest, ok := strings.CutPrefix(path, mount)
-		if letter, inside, _ := strings.Cut(rest, "/"); ok && len(letter) == 1 && strings.Contains("cdCD", letter) {
+		if letter, inside, _ := strings.Cut(rest, "/"); ok && usage.Listed("c d C D", letter) {
 			return strings.ToUpper(letter) + ":/" + inside
 		}
 	}
@@ -159,13 +160,13 @@ func (g *ground) doubt(change effects.Change) string {
 
 // leavesRoot reports whether a path is / or /* once its holes are empty.
 func leavesRoot(path trace.Word) bool {
-	rest := ""
+	var known strings.Builder
 	for text, hole := range path.Pieces() {
-		if rest += text; hole != nil && (hole.NotEmpty || hole.Source == trace.Number) {
+		if known.WriteString(text); hole != nil && (hole.NotEmpty || hole.Source == trace.Number) {
 			return false
 		}
 	}
-	return path.Hole() != nil && strings.HasPrefix(rest, "/") && strings.Trim(rest, "/*") == ""
+	return path.Hole() != nil && strings.HasPrefix(known.String(), "/") && strings.Trim(known.String(), "/*") == ""
 }
 
 // free reports whether a path is the agent's to delete.

@@ -11,7 +11,7 @@ import (
 )
 
 func disks(pass *guard.Pass) {
-	for change := range pass.ChangesOnHost() {
+	for _, change := range pass.Changes() {
 		if change.Kind == effects.Write && (isDisk(change.Reached) || isDisk(change.Path.Prefix())) {
 			deny(pass, change.Command, "writes to the disk device "+change.Path.String(), leaveIt)
 		}

@@ -59,7 +59,7 @@ func (p push) check(ctx context.Context) {
 			target = p.destination(ctx, source)
 		}
 		switch branch := p.protected(target); {
-		case target == unknown && p.protected("HEAD") != "" && !deletes:
+		case target == unknown && p.protected("HEAD") != "" && !deletes && !p.Command.Origin.OnDisk:
 			question(p.pass, p.Command, "forces a push to a branch that is not known, from "+p.branch, "If this is refused, write the branch out.")
 		case branch == "":
 		case deletes:

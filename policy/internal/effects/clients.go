@@ -102,9 +102,9 @@ func SQL(h host.Host, command *trace.Command) []Statement {
 	if command.Stdin != nil {
 		texts = append(texts, *command.Stdin)
 	}
-	pending := make([]string, len(texts))
-	for i, text := range texts {
-		pending[i] = Text(h, command, text)
+	var pending []string
+	for _, text := range texts {
+		pending = append(pending, Text(h, command, text))
 	}
 	for _, script := range scripts {
 		if !script.Is("-") {

@@ -117,6 +117,7 @@ func TestSQL(t *testing.T) {
 		`psql -c 'do $$ begin delete from t; end $$'`:                         "{DO   false 0}{BEGIN   false 0}{DELETE  t false 0}{END   false 0}",
 		`psql -c 'delete from t where a in (select a from t limit 70)'`:       "{DELETE  t true 70}",
 		`psql -c 'select * into u from t'`:                                    "{INSERT  u false 0}",
+		"psql -c '-- a\rdrop table t'":                                        "{DROP TABLE t false 0}",
 		`sqlcmd /Q 'drop table t'`:                                            "{DROP TABLE t false 0}",
 		`psql -f drop.sql`:                                                    "{DROP DATABASE app false 0}",
 		`cat drop.sql | mysql`:                                                "{DROP DATABASE app false 0}",
@@ -125,14 +126,14 @@ func TestSQL(t *testing.T) {
 		`psql -c 'select * from t order by a fetch first 20 rows only' a_db `: "{SELECT  t false 20}",
 	} {
 		h, _, commands := read(t, trace.Bash, line)
-		got := ""
+		var got strings.Builder
 		for _, command := range commands {
 			for _, statement := range SQL(h, command) {
-				got += fmt.Sprint(statement)
+				fmt.Fprint(&got, statement)
 			}
 		}
-		if got != want {
-			t.Errorf("%s\n got %s\nwant %s", line, got, want)
+		if got.String() != want {
+			t.Errorf("%s\n got %s\nwant %s", line, &got, want)
 		}
 	}
 }

@@ -98,7 +98,7 @@ func (r *reading) record(change Change, by *trace.Command, word trace.Word) {
 	}
 	change.Command, change.Written, change.Path = r.Command, slashed(by, word), Resolve(r.host, by, word)
 	change.Wild = strings.ContainsAny(word.String(), "*?[") && word.Pattern == word.String()
-	if text, known := absolute(r.host, by, change.Written).Known(); known && !r.Container {
+	if text, known := absolute(r.host, by, change.Written).Known(); known {
 		change.Reached = r.reach(change.Kind, text)
 	}
 	r.changes = append(r.changes, change)

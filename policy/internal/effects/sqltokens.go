@@ -48,6 +48,9 @@ func (d sqlDialect) blank(text string) int {
 	case text[0] <= ' ':
 		return 1
 	case strings.HasPrefix(text, "--") && (d != mysql || len(text) == 2 || text[2] <= ' '), d == mysql && text[0] == '#':
+		if end := strings.IndexAny(text, "\r\n"); end > 0 && d == postgres {
+			return end
+		}
 		return upTo(text, 0, "\n")
 	case d == mysql && strings.HasPrefix(text, "/*!"): // a comment that MySQL runs
 		return len(text) - len(strings.TrimLeft(text[3:], "0123456789"))

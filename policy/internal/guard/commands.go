@@ -31,23 +31,12 @@ func (p *Pass) Object(command *trace.Command, code finding.Code, decision findin
 	return &p.Findings[len(p.Findings)-1]
 }
 
-// Changes returns what the call's commands do to files, those in a container too.
+// Changes returns what the call's commands do to the host's files.
 func (in *Input) Changes() []effects.Change {
 	if in.changes == nil {
-		in.changes = effects.Files(in.Host, in.Trace.Commands)
+		in.changes = effects.Files(in.Host, slices.Collect(in.OnHost()))
 	}
 	return in.changes
-}
-
-// ChangesOnHost yields the changes of the machine's own files.
-func (in *Input) ChangesOnHost() iter.Seq[effects.Change] {
-	return func(yield func(effects.Change) bool) {
-		for _, change := range in.Changes() {
-			if !change.Command.Container && !yield(change) {
-				return
-			}
-		}
-	}
 }
 
 // Follow returns where a path of the host leads now.

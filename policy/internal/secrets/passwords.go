@@ -104,7 +104,7 @@ func settings(text string) (found []Match) {
 	for _, name := range [...]string{"assword=", "ASSWORD=", "wd=", "WD="} {
 		for at := range indexes(text, name) {
 			start := at + len(name)
-			if password := until(text[start:], "; &\t\r\n\"'`"); connectsFar(text, at) && isPassword(password) {
+			if password := until(text[start:], "; &\t\r\n\"'`"); isPassword(password) && connectsFar(text, at) {
 				found = append(found, Match{"a connection string with a password", start, start + len(password)})
 			}
 		}
@@ -126,7 +126,7 @@ func keysAfter(text, name string, kind Kind, size int) (found []Match) {
 // of a connection string that names a remote host: Server=…;Password=…, libpq's
 // host=… password=…, or a database's URL with ?password=….
 func connectsFar(text string, at int) bool {
-	if at < 2 || text[at-1]|0x20 != 'p' || !strings.Contains("; ?&\"'", text[at-2:at-1]) {
+	if at < 2 || text[at-1]|0x20 != 'p' || !strings.ContainsAny(text[at-2:at-1], "; ?&\"'") {
 		return false
 	}
 	before := text[max(0, at-reach/2):at]

@@ -45,7 +45,7 @@ func run(_ context.Context, pass *guard.Pass) {
 			}})
 		}
 	}
-	for change := range pass.ChangesOnHost() {
+	for _, change := range pass.Changes() {
 		if what := own.changedBy(change); what != "" {
 			ask(pass, change.Command, "changes "+what)
 		}
