@@ -26,6 +26,24 @@ func TestTooManyDependenciesAsk(t *testing.T) {
 	}
 }
 
+func TestPeersThatAreNotFetched(t *testing.T) {
+	reader := scene{files: map[string]string{
+		"package.json": `{}`, "node_modules/host/package.json": `{"name":"host","version":"1.0.0"}`,
+	}}.reader(t)
+	for line, want := range map[string][2]bool{
+		"npm i a":                    {true, false},
+		"npm i a host":               {false, false},
+		"npx a":                      {false, false},
+		"npm i a --legacy-peer-deps": {true, true},
+		"yarn add a":                 {true, true},
+	} {
+		in := readLine(reader, line)[0]
+		if got := [2]bool{in.SkipsPeer("host@>=1"), in.SkipsPeer("host@2")}; got != want {
+			t.Errorf("%s skips an installed peer and another: got %v, want %v", line, got, want)
+		}
+	}
+}
+
 func TestManifests(t *testing.T) {
 	const lock = `{"lockfileVersion":3,"packages":{"":{"dependencies":{"g":"github:a/g"}},
 		"node_modules/a":{"version":"1.5.0"},"node_modules/b":{"version":"1.0.0"},"node_modules/deep":{"version":"1.0.0"}}}`

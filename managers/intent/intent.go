@@ -41,6 +41,9 @@ type Intent struct {
 	// needs, given as a Spec, with the project's overrides applied. It may be nil,
 	// and is safe for concurrent use.
 	Dependency func(spec string) Package
+	// SkipsPeer reports whether the command would fetch nothing for a peer dependency,
+	// given as a Spec: it installs no peers, or one that will do is installed. It may be nil.
+	SkipsPeer func(spec string) bool
 	// CreatedBy is the earlier command on the line that creates the project, or
 	// the file of requirements, whose dependencies this one installs.
 	CreatedBy *trace.Command

@@ -90,7 +90,7 @@ func (s *settings) project() node.Project {
 		Overrides: []core.Tree{s.workspace.Root.Manifest.Get("overrides")},
 	}
 	if s.ReadsProject() {
-		project.Targets = s.selected()
+		project.Targets, project.NoPeers = s.selected(), !project.Peers
 	}
 	if s.Project == intent.Locked || !s.get("package-lock").Maybe(node.NotTrue) {
 		project.Lockfiles = []string{"npm-shrinkwrap.json", "package-lock.json", "yarn.lock"}

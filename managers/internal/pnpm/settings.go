@@ -235,7 +235,7 @@ func (s *settings) project() node.Project {
 		LinksMembers: s.get("link-workspace-packages").Maybe(node.NotFalse) || s.version.Before("9.0.0"),
 	}
 	if s.ReadsProject() {
-		project.Targets = s.selected()
+		project.Targets, project.NoPeers = s.selected(), !project.Peers
 	}
 	if !s.get("lockfile").Maybe(node.NotTrue) {
 		project.Lockfiles = []string{"pnpm-lock.yaml"}

@@ -189,7 +189,7 @@ func (s *settings) fetch() *node.Fetch {
 
 func (s *settings) project() node.Project {
 	project := node.Project{
-		Workspace: s.workspace, Catalogs: s.yamls, LinksMembers: true,
+		Workspace: s.workspace, Catalogs: s.yamls, LinksMembers: true, NoPeers: true,
 		Overrides: []core.Tree{s.workspace.Root.Manifest.Get("resolutions")},
 		Latest:    s.line.Has("latest") || s.Verb == "up" && !s.line.Has("recursive"),
 	}

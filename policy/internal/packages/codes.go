@@ -25,7 +25,7 @@ func codes() []finding.Kind {
 		kind(finding.ConfigChanged, ask, "A manager's settings change beside one of its commands", "Change them in a call of its own"),
 		kind(finding.TooManyPackages, ask, "More than 50 packages are named. The first 50 are checked", "Split the install"),
 		kind(finding.YoungDependency, warn, "A version that is too young would come in as a dependency. It asks if that version would run an install script", "Install with scripts off, or with the manager's cutoff"),
-		kind(finding.DependenciesUnchecked, warn, "The dependency tree was not walked to its end, or a lockfile cannot be read", "Try again, or raise `--timeout`"),
+		kind(finding.DependenciesUnchecked, warn, "The dependency tree was not walked to its end, or a manifest or a lockfile cannot be read", "Try again, or raise `--timeout`"),
 		kind(finding.Deprecated, warn, "The publisher has deprecated or abandoned the package", "Prefer one that is maintained"),
 		kind(finding.Yanked, warn, "The publisher has withdrawn the version from PyPI", "Prefer another version"),
 		kind(finding.Archived, warn, "The PyPI project is archived", "Prefer one that is maintained"),

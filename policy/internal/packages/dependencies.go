@@ -45,7 +45,7 @@ func (c *checker) judgeDependencies(ctx context.Context, in *install) {
 		walking, cancel = context.WithTimeout(ctx, time.Until(deadline)*4/5)
 		defer cancel()
 	}
-	walker := tree.Walker{Client: c.client, Query: f.query, Locked: in.lockedVersions()}
+	walker := tree.Walker{Client: c.client, Query: f.query, Locked: in.lockedVersions(), SkipsPeer: in.SkipsPeer}
 	f.nodes = walker.Walk(walking, roots)
 	c.findMalwareIn(ctx, f)
 	below := map[*tree.Node][]*tree.Node{}

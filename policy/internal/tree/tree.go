@@ -60,6 +60,8 @@ type Walker struct {
 	Query func(parent *Node, dependency spec.Spec) (q registry.Query, gap string)
 	// Locked holds the versions that a lockfile has settled, whose trees it holds too.
 	Locked map[spec.Package][]string
+	// SkipsPeer reports whether nothing is fetched for a peer dependency. It may be nil.
+	SkipsPeer func(spec string) bool
 
 	found map[spec.Package][]string // versions in the tree, those of the roots first
 	roots map[spec.Package][]string
@@ -112,6 +114,7 @@ func (w *Walker) children(ctx context.Context, level []*Node) []*Node {
 			switch s := child.Query.Spec; {
 			case satisfied(s, w.Locked), satisfied(s, w.roots):
 			case s.Ecosystem == spec.PyPI && satisfied(s, w.found): // an environment has one version of each
+			case dependency.Peer && w.SkipsPeer != nil && w.SkipsPeer(dependency.Spec.Raw):
 			case dependency.Peer:
 				w.peers = append(w.peers, child)
 			default:
