@@ -37,10 +37,23 @@ func main() {
 	flag.StringVar(&o.regressions, "regressions", "corpus/regressions", "the folder in which misses are saved")
 	flag.BoolVar(&o.counts, "counts", false, "show how often each production was generated")
 	flag.BoolVar(&o.print, "print", false, "print the programs, and run none")
+	flag.BoolFunc("progress", "show each miss at once, and the figures after every 500 programs", func(string) error {
+		o.round.Watch = showProgress
+		return nil
+	})
 	flag.Parse()
 	if err := o.run(); err != nil {
 		fmt.Fprintln(os.Stderr, "shells:", err)
 		os.Exit(1)
+	}
+}
+
+func showProgress(outcome oracle.Outcome, report *oracle.Report) {
+	if outcome.Misses() {
+		fmt.Fprintf(os.Stderr, "miss:\n%s\n", outcome)
+	}
+	if report.Programs%500 == 0 {
+		fmt.Fprintln(os.Stderr, report)
 	}
 }
 

@@ -19,6 +19,8 @@ type Round struct {
 	Count int
 	// Misses and Inexact say how many programs of each kind are shrunk for the report.
 	Misses, Inexact int
+	// Watch is told of each program as it ends, with the report so far. It may be nil.
+	Watch func(Outcome, *Report)
 }
 
 // A Report sums a round up.
@@ -65,7 +67,9 @@ func (r Round) Run(dir string) (*Report, error) {
 		terminals := r.Shell.Scan(outcome.Program)
 		lock.Lock()
 		defer lock.Unlock()
-		report.add(outcome, terminals)
+		if report.add(outcome, terminals); r.Watch != nil {
+			r.Watch(outcome, report)
+		}
 		if outcome.Misses() {
 			misses = append(misses, index)
 		} else if outcome.Inexact() {

@@ -36,7 +36,10 @@ func startDriver(dir, name string, environment []string, args ...string) (*drive
 	process.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TMPDIR=" + dir, "XDG_CACHE_HOME=" + dir, "XDG_CONFIG_HOME=" + dir, "XDG_DATA_HOME=" + dir,
 		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", "DOTNET_EnableDiagnostics=0",
-		"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "DOTNET_TieredPGO=0",
+		"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
+		// These only save time: each program is compiled to run once, and its threads mostly wait.
+		"DOTNET_TieredPGO=0", "DOTNET_EnableWriteXorExecute=0", "DOTNET_ThreadPool_UnfairSemaphoreSpinLimit=0",
+		"DOTNET_gcConcurrent=0", "DOTNET_GCgen0size=4000000",
 	}, environment...)
 	return &driver{process, texts, answers, bufio.NewReader(answers)}, errors.Join(process.Start(), theirTexts.Close(), theirAnswers.Close())
 }

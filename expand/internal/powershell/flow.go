@@ -158,8 +158,11 @@ func (sh *shell) loop(values []state.Value, body func(*shell, state.Value)) {
 	round := func(values ...state.Value) walk.Round {
 		return func(f *walk.Frame, s *state.State) walk.Outcome {
 			return sh.here.fork(f, s, sh.at, func(inner *shell) {
-				i, _ := inner.Choose(len(values))
-				body(inner, oneOf(values[i]))
+				if i, ok := inner.Choose(len(values)); ok {
+					body(inner, oneOf(values[i]))
+				} else {
+					body(inner, inner.anyOf(values))
+				}
 			})
 		}
 	}
@@ -201,7 +204,11 @@ func (sh *shell) withItem(v state.Value, code func()) {
 func (sh *shell) eachItem(values []state.Value, code func(*shell, state.Value)) {
 	around := sh.here.around
 	sh.here = sh.here.within(&enclosure{kind: aStage})
-	sh.loop(values, func(sh *shell, v state.Value) { sh.withItem(v, func() { code(sh, v) }) })
+	sh.loop(values, func(sh *shell, v state.Value) {
+		if sh.withItem(v, func() { code(sh, v) }); sh.here.turns != nil {
+			*sh.here.turns = append(*sh.here.turns, sh.reached())
+		}
+	})
 	sh.here.around = around
 }
 

@@ -112,13 +112,15 @@ func (sh *shell) expressionStatement(c *ast.Emit) {
 // turns. Where that shows, each stage also starts from the states that the
 // others pass through.
 func (sh *shell) pipeline(c *ast.Stream) {
-	start := sh.State
+	start, outer := sh.State, sh.here.turns
+	sh.here.turns = new([]*state.State)
 	if sh.stages(c) {
 		sh.perhaps(func() {
-			sh.goOn(start, sh.State)
+			sh.goOn(start, sh.State, sh.sameOutput(state.Join(&sh.Budget, *sh.here.turns...)))
 			sh.collect(func() { sh.stages(c) })
 		})
 	}
+	sh.here.turns = outer
 }
 
 // stages runs a pipeline once, and reports whether a stage has changed something

@@ -25,6 +25,8 @@ type Dialect struct {
 	around *enclosure
 	// faults gathers the states in which an error may reach the nearest try.
 	faults *[]*state.State
+	// turns gathers the states after each object that a stage of the nearest pipeline has dealt with.
+	turns *[]*state.State
 	// next is for the one command that is about to run.
 	next connections
 }

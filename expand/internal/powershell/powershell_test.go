@@ -107,6 +107,7 @@ func TestPipelines(t *testing.T) {
 		gci | Format-Table @{ e = { npm a } }                        → npm a
 		1 | % { $p = 'a'; 1; $p = 'b' } | % { npm $p }               → npm b; npm a
 		$p = 'a'; 1, 2 | % { npm $p; 1 } | % { $p = 'b' }            → npm a; npm b
+		$p = 0; 1, 2 | % { $null = npm $p; $_ } | % { $p = $_ }      → npm 0; npm 2; npm 1
 		'npm a' | bash; 'npm b' > x.ps1; ./x.ps1                     → npm a; npm b`)
 }
 

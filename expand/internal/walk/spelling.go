@@ -53,7 +53,7 @@ func (st *Step) searchPath(value string) (dirs []string) {
 		return strings.Split(value, ":")
 	}
 	for entry := range strings.SplitSeq(strings.ReplaceAll(value, `\`, "/"), ";") {
-		if strings.Index(entry, ":") == len("C") {
+		if host.IsAbs(entry) && entry[0] != '/' { // on a drive
 			dirs = append(dirs, entry)
 		} else {
 			dirs = append(dirs, strings.Split(entry, ":")...)
