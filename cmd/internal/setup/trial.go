@@ -122,9 +122,10 @@ func (in *inspection) run(ctx context.Context, program string, args []string) er
 	dir := cmp.Or(in.project, state)
 	// The decision service is not told of calls that nobody makes.
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "VULNIFY_") })
+	env = append(env, "CLAUDE_PROJECT_DIR="+dir, "XDG_STATE_HOME="+state)
 	call := func(line string) (answer, error) {
 		command := exec.CommandContext(ctx, program, args...)
-		command.Dir, command.Env = dir, append(env, "CLAUDE_PROJECT_DIR="+dir, "XDG_STATE_HOME="+state)
+		command.Dir, command.Env = dir, env
 		return answerOf(command, line)
 	}
 	if said, err := call(trialCommand); err != nil || said.PermissionDecision != finding.Deny.String() {

@@ -100,12 +100,12 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 	policy := decoded[map[string]any](t, everyKey)
 	agree := func() {
 		text := encoded(policy)
-		faults, err := faultsOf(text), validate(text)
-		if (faults == nil) != (err == nil) {
+		switch faults, err := faultsOf(text), validate(text); {
+		case (faults == nil) != (err == nil):
 			t.Errorf("%s\nthe reader: %q\nthe schema: %v", text, faults, err)
-		} else if err == nil {
+		case err == nil:
 			valid++
-		} else {
+		default:
 			invalid++
 		}
 	}
@@ -129,6 +129,7 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 	})
 	delete(policy, "version")
 	agree()
+	t.Logf("they agree on %d valid and %d invalid policies", valid, invalid)
 	if valid < 100 || invalid < 100 {
 		t.Errorf("%d samples are valid and %d are not, which shows little", valid, invalid)
 	}

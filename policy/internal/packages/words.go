@@ -3,10 +3,7 @@ package packages
 import (
 	"slices"
 	"strings"
-	"time"
 )
-
-const day = 24 * time.Hour
 
 // capitalized starts a sentence with a noun phrase, unless that starts with a name.
 func capitalized(phrase string) string {

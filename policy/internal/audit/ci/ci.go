@@ -149,7 +149,9 @@ func Find(h host.Host, root, dir string) (files []*File, complete bool) {
 
 func mayHoldBuilds(dir string) bool {
 	if dir[0] == '.' {
-		return strings.Contains(workflows+" .devcontainer/ .docker/", dir+"/")
+		return dir == ".devcontainer" || dir == ".docker" || slices.ContainsFunc(strings.Fields(workflows), func(pattern string) bool {
+			return strings.HasPrefix(pattern, dir+"/")
+		})
 	}
 	return dir != "node_modules" && dir != "vendor"
 }
