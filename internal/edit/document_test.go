@@ -80,6 +80,7 @@ func editCases() []editCase {
 		{"YAML, new keys", ParseYAML, "---\n# mine\npackages:\n    - a\n# end\n", "set n 1; add l @x; set m.on yes",
 			"---\n# mine\npackages:\n    - a\n\"n\": 1 #M\nl:\n    - \"@x\" #M\nm:\n    \"on\": \"yes\" #M\n# end\n", "remove n; remove l.0; remove m.on"},
 		{"YAML, only comments", ParseYAML, "# mine\n", "set a 1", "# mine\na: 1 #M\n", "remove a"},
+		{"YAML, an empty document", ParseYAML, "---\n...\n", "set a 1", "---\na: 1 #M\n...\n", "remove a"},
 		{"YAML, a list as far out as its key", ParseYAML, "l:\n- 'it''s' # why\nz: |\n  l:\n", "add l y; set a 1",
 			"l:\n- 'it''s' # why\n- \"y\" #M\nz: |\n  l:\na: 1 #M\n", "remove l.1; remove a"},
 		{"YAML, flow", ParseYAML, "l: [a, b#c]\nm: {}\n", "add l y; set m.k 1", "l: [a, b#c, \"y\"]\nm: {k: 1}\n", ""},

@@ -51,7 +51,10 @@ func (f yamlFormat) parse(text string) (*Node, error) {
 		s.at += len("---")
 	}
 	root := s.node(-1, false)
-	if s.skipGap(); s.seesMark("...") {
+	if s.skipGap(); root.Kind == Empty {
+		root.to = lineStart(text, s.at) // where the first key goes
+	}
+	if s.seesMark("...") {
 		s.at += len("...")
 	}
 	if s.skipGap(); !s.done() {
@@ -69,7 +72,7 @@ func (f yamlFormat) insert(d *Document, path Path, depth int, value any) (string
 	at, indent := nextLine(d.text, container.to), ""
 	switch {
 	case container.Kind == Empty && depth == 0:
-		at = len(d.text)
+		at = container.to
 	case container.Kind == Empty:
 		indent = columnOf(d.text, container.start) + step
 	default:
