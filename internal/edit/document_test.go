@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -188,7 +189,7 @@ func FuzzEdits(f *testing.F) {
 			t.Fatalf("%q lacks the setting", after)
 		}
 		rest := after
-		for _, word := range strings.FieldsFunc(before, func(r rune) bool { return strings.ContainsRune(blanks+"{}[]/#", r) }) {
+		for _, word := range strings.FieldsFunc(before, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("{}[]/#", r) }) {
 			var found bool
 			if _, rest, found = strings.Cut(rest, word); !found && !strings.Contains(before, owner) {
 				t.Fatalf("%q has lost %q", after, word)

@@ -111,10 +111,11 @@ func (s *yamlScanner) key() (name string, ok bool) {
 func (s *yamlScanner) block(kind Kind) *Node {
 	n, column := &Node{Kind: kind, from: s.at}, s.column()
 	for s.within(column) && s.column() == column && (kind == Table || s.seesMark("-")) {
-		start, name, ok := s.at, "", true
+		start := s.at
+		name, ok := s.key()
 		if kind == List {
 			s.at++
-		} else if name, ok = s.key(); !ok {
+		} else if !ok {
 			return s.fail()
 		}
 		child := s.node(column, kind == Table)

@@ -330,13 +330,13 @@ func (n Names) Found(s *Step, rules *native.Rules) {
 }
 
 func (n Names) String() string {
-	text := "names"
+	forms := []string{"names"}
 	for _, form := range [...][2]string{{"patterns", n.Globs}, {"single versions", n.Versions}} {
 		if form[1] == Always {
-			text += ", " + form[0]
+			forms = append(forms, form[0])
 		} else if form[1] != "" {
-			text += ", " + form[0] + " from " + form[1]
+			forms = append(forms, form[0]+" from "+form[1])
 		}
 	}
-	return text
+	return strings.Join(forms, ", ")
 }
