@@ -149,9 +149,7 @@ func (cmd *command) install() {
 	}
 	s := cmd.fetch(append(cmd.line.Wants(), cmd.formerPackages(recent)...)...)
 	s.workspace.MarkOwn(cmd.Call)
-	if selectors := cmd.line.Values("filter"); len(selectors) > 0 {
-		node.AddTo(cmd.Call, s.workspace.Select(cmd.Call, selectors))
-	}
+	node.AddTo(cmd.Call, cmd.selected())
 }
 
 // formerPackages returns the values that Bun before 1.4.4 took for packages, since

@@ -1,10 +1,12 @@
 package bun
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
+	"curfew/expand/host"
 	"curfew/expand/trace"
 	"curfew/managers/intent"
 	"curfew/managers/internal/core"
@@ -34,7 +36,7 @@ func (cmd *command) settings() *settings {
 	if _, ok := cmd.line.Value("config"); ok {
 		files = cmd.SettingsAt(core.FromOption(&cmd.line.Line, "config"), "", intent.Project)
 	} else {
-		for _, dir := range slices.Compact([]string{s.workspace.Root.Dir, local.Dir, cmd.WorkDir()}) {
+		for _, dir := range s.dirs() {
 			files = append(files, cmd.Settings(cmd.Host.Join(dir, "bunfig.toml"), intent.Project))
 		}
 	}
@@ -48,6 +50,19 @@ func (cmd *command) settings() *settings {
 	}
 	s.npmrcs = append(node.ProjectRCs(cmd.Call, s.workspace.Root.Dir, local.Dir), node.UserRCs(cmd.Call, nil)...)
 	return s
+}
+
+// dirs returns the workspace's root, and then each other directory from the call's
+// up to the root of the repository.
+func (s *settings) dirs() []string {
+	root := s.workspace.Root.Dir
+	dirs, top := []string{root}, cmp.Or(s.Nearest(root, ".git"), root)
+	for dir := range host.Upward(s.WorkDir()) {
+		if dir != root && s.Host.Within(top, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
 }
 
 // installs reports whether the command is one of the package manager proper.

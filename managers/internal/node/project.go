@@ -197,15 +197,42 @@ func (w Workspace) selects(c *core.Call, selector trace.Word, member Package) bo
 	})
 }
 
-// AddTo records the members that a command adds its packages to.
+// AddTo records the members that a command fetches its packages for.
 func AddTo(c *core.Call, members []Package) {
+	if c.Op == intent.Add || c.Op == intent.Exec {
+		c.Members = otherDirs(c, members)
+	}
+}
+
+// InEach returns the launches as they start in each of the members.
+func InEach(c *core.Call, members []Package, launches []trace.Launch) []trace.Launch {
+	dirs := otherDirs(c, members)
+	if dirs == nil {
+		return launches
+	}
+	var moved []trace.Launch
+	for _, dir := range trace.Texts(dirs...) {
+		for _, launch := range launches {
+			launch.Dir = &dir
+			moved = append(moved, launch)
+		}
+	}
+	return moved
+}
+
+// otherDirs returns the directories of the members, or nil if the call works where it is.
+func otherDirs(c *core.Call, members []Package) []string {
 	const most = 20 // the number of directories that one call is checked in
-	if c.Dir.Hole() != nil || c.Command.Container || c.Op != intent.Add {
-		return
+	stays := len(members) == 1 && (members[0].Dir == c.WorkDir() || members[0].Dir == c.Nearest(c.WorkDir(), "package.json") ||
+		members[0].Dir == c.Nearest(c.WorkDir(), "package.json", "node_modules"))
+	if stays || c.Dir.Hole() != nil || c.Command.Container || c.Global {
+		return nil
 	}
+	var dirs []string
 	for _, member := range members[:min(len(members), most)] {
-		c.Members = append(c.Members, member.Dir)
+		dirs = append(dirs, member.Dir)
 	}
+	return dirs
 }
 
 // MarkOwn lets the packages that bear the name of a member be missing from the

@@ -111,7 +111,7 @@ func RunOrExec(c *core.Call, packages []Package, words []trace.Word, hooks bool)
 	}
 	isScript := slices.ContainsFunc(packages, func(p Package) bool { return p.Has(name) })
 	if known && !isScript && name != "" {
-		return Program(c, words)
+		return InEach(c, packages, Program(c, words))
 	}
 	return launches
 }

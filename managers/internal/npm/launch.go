@@ -25,9 +25,9 @@ func (cmd *command) launches() []trace.Launch {
 	switch cmd.Verb {
 	case "exec":
 		if script, ok := cmd.line.Value("call"); ok && !script.Is("") {
-			return []trace.Launch{node.Shell(cmd.Call, script, nil)}
+			return node.InEach(cmd.Call, cmd.selected(), []trace.Launch{node.Shell(cmd.Call, script, nil)})
 		}
-		return cmd.tool().Launch(cmd.Call)
+		return node.InEach(cmd.Call, cmd.selected(), cmd.tool().Launch(cmd.Call))
 	case "explore":
 		if len(cmd.operands) > 1 {
 			return []trace.Launch{node.Shell(cmd.Call, trace.Join(cmd.operands[1:], " "), nil)}

@@ -106,9 +106,7 @@ func (cmd *command) install() {
 	}
 	s := cmd.fetch(wants...)
 	s.workspace.MarkOwn(cmd.Call)
-	if selectors := cmd.line.Values("workspace"); len(selectors) > 0 {
-		node.AddTo(cmd.Call, s.workspace.Select(cmd.Call, selectors))
-	}
+	node.AddTo(cmd.Call, cmd.selected())
 }
 
 // repair reads the commands that change what is installed without naming anything.

@@ -188,9 +188,7 @@ func (cmd *command) install() {
 	if s.get("link-workspace-packages").Maybe(node.NotFalse) {
 		s.workspace.MarkOwn(cmd.Call)
 	}
-	if selectors := cmd.line.Values("filter", "filter-prod"); len(selectors) > 0 {
-		node.AddTo(cmd.Call, s.workspace.Select(cmd.Call, selectors))
-	}
+	node.AddTo(cmd.Call, cmd.selected())
 }
 
 // keepRanges gives a name without a version the range that the manifest has for it,
@@ -244,9 +242,9 @@ func launch(c *core.Call) []trace.Launch {
 	switch c.Verb {
 	case "dlx", "exec":
 		if cmd.line.Has("shell-mode") && len(words) > 0 {
-			return []trace.Launch{node.Shell(c, trace.Join(words, " "), nil)}
+			return node.InEach(c, cmd.selected(), []trace.Launch{node.Shell(c, trace.Join(words, " "), nil)})
 		} else if c.Verb == "exec" {
-			return node.Program(c, words)
+			return node.InEach(c, cmd.selected(), node.Program(c, words))
 		}
 		return cmd.tool().Launch(c)
 	case "run":

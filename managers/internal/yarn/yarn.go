@@ -126,6 +126,7 @@ func read(c *core.Call) {
 	case verb == "dlx":
 		c.Op = intent.Exec
 		cmd.fetch(cmd.line.Download(false).Wants(c)...)
+		node.AddTo(c, cmd.selected())
 	case verb == "create" && len(cmd.line.Operands) > 0:
 		c.Op = intent.Create
 		cmd.fetch(node.StarterKit(cmd.line.Operands[0]))
@@ -161,9 +162,7 @@ func (cmd *command) install() {
 	}
 	s := cmd.fetch(cmd.line.Wants()...)
 	s.workspace.MarkOwn(cmd.Call)
-	if len(cmd.selectors) > 0 {
-		node.AddTo(cmd.Call, s.workspace.Select(cmd.Call, cmd.selectors))
-	}
+	node.AddTo(cmd.Call, cmd.selected())
 }
 
 func (cmd *command) fetch(wants ...node.Want) *settings {
@@ -190,7 +189,7 @@ func launch(c *core.Call) []trace.Launch {
 	case verb == "exec" && len(words) > 0: // Berry hands the first word to its shell
 		launch := node.Shell(c, words[0], words[1:])
 		launch.Shell = trace.AnySh
-		return []trace.Launch{launch}
+		return node.InEach(c, cmd.selected(), []trace.Launch{launch})
 	case verb == "node":
 		return node.Program(c, words)
 	case isBuiltin(verb), slices.Contains([]string{"", "up", "upgrade", "dedupe", "focus", "remove", "create", "config"}, verb):
