@@ -30,7 +30,7 @@ func TestCheck(t *testing.T) {
 		{"composer:acme/fresh-lib", "deny:too-young", "composer:acme/fresh-lib:1.9.0"},
 		{"jsr:@acme/fresh-lib", "deny:too-young", "jsr:@acme/fresh-lib@1.9.0"},
 		{"trap-lib", "deny:too-young", "Install trap-lib@1.0.0 instead."},
-		{"fresh-script-lib", "deny:too-young deny:install-scripts", "needs 3 days. 1.0.0 will be old enough at "},
+		{"fresh-script-lib", "deny:too-young deny:install-scripts", "needs 3 days. No earlier version would get through. 1.0.0 will be old enough at "},
 		{"ghost-lib", "deny:not-found", ""},
 		{"lodahsh", "deny:not-found ask:similar-name", "If you meant lodash"},
 		{"@acme/ghost-lib", "ask:unverified", "private or does not exist"},

@@ -250,7 +250,7 @@ func (s *settings) scripts() func(spec.Spec) intent.Scripts {
 			return approval
 		}
 		refused := s.berry() && inProject && meta.Get(p.Name, "built").Text() == "false"
-		return node.ScriptsOffIf(byOption || (bySetting || refused) && !listed)
+		return node.ScriptsOffIf(!s.Global && (byOption || (bySetting || refused) && !listed)) // yarn global runs them all
 	}
 }
 
@@ -263,7 +263,7 @@ func (s *settings) advise() {
 	switch {
 	case downloads && s.berry():
 		s.Advice.ScriptsOff = intent.Remedy{Text: "YARN_ENABLE_SCRIPTS=false", Variable: true}
-	case downloads:
+	case downloads, s.Global:
 	case s.version.AtLeast(modeSince), !s.version.Known() && len(s.yamls) > 0:
 		s.Advice.ScriptsOff = core.Remedy("--mode=skip-build", s.line.All("mode")...)
 	case !s.berry():

@@ -109,7 +109,7 @@ func (cmd *command) passesOn() bool {
 func read(c *core.Call) {
 	cmd := parse(c)
 	switch verb := c.Verb; {
-	case cmd.line.OnlyHelps() && verb != "dlx" && verb != "create":
+	case cmd.line.OnlyHelps() && len(cmd.line.Operands)+len(cmd.line.Options) == 1: // after any other word, Yarn 1 ignores it
 	case cmd.installs():
 		cmd.install()
 	case verb == "up", verb == "upgrade":
@@ -148,7 +148,7 @@ func isBuiltin(verb string) bool {
 // installs reports whether the command is add or install, which is the default.
 func (cmd *command) installs() bool {
 	if cmd.word.Is("") {
-		return !cmd.Global && !cmd.line.Has("version", "help")
+		return !cmd.Global && !cmd.line.Has("version")
 	}
 	return cmd.Verb == "add" || cmd.Verb == "install" || node.IsAddWord(cmd.Verb) && !node.Nearest(cmd.Call, "package.json").Has(cmd.Verb)
 }
