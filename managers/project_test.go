@@ -86,14 +86,14 @@ func TestLocksAndDependencies(t *testing.T) {
 		"package-lock.json": `{"packages":{"node_modules/a":{"version":"1.0.0","dependencies":{"b":"*"}},"node_modules/b":{"version":"2.0.0"}}}`,
 	}}.reader(t)
 	for line, want := range map[string]string{"npm ci": "[a] [a b] ", "npm i a@2": "[a b] ", "npm update b": "[a] ", "npm update": "", "npm rm a": ""} {
-		got := ""
+		var got strings.Builder
 		for _, lock := range readLine(reader, line)[0].Locks {
 			for i := range lock.Packages {
-				got += fmt.Sprint(lock.Chain(i), " ")
+				fmt.Fprint(&got, lock.Chain(i), " ")
 			}
 		}
-		if got != want {
-			t.Errorf("%s: got %q, want %q", line, got, want)
+		if got.String() != want {
+			t.Errorf("%s: got %q, want %q", line, &got, want)
 		}
 	}
 	in := readLine(reader, "npm i x --ignore-scripts")[0]

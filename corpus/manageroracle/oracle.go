@@ -59,11 +59,11 @@ type Line struct {
 func Words(text string) Line { return Line{Args: strings.Fields(text)} }
 
 func (l Line) String() string {
-	text := strings.Join(slices.Concat(l.Env, l.Args), " ")
+	parts := []string{strings.Join(slices.Concat(l.Env, l.Args), " ")}
 	for _, name := range slices.Sorted(maps.Keys(l.Files)) {
-		text += "  # " + name + ": " + strings.ReplaceAll(l.Files[name], "\n", `\n`)
+		parts = append(parts, name+": "+strings.ReplaceAll(l.Files[name], "\n", `\n`))
 	}
-	return text
+	return strings.Join(parts, "  # ")
 }
 
 // Run runs the tool's lines. It fails for each package that the manager fetched and

@@ -54,6 +54,13 @@ func show(line argv.Line) string {
 	return strings.Join(parts, " ")
 }
 
+func TestAPrefixOfAnOptionAndItsLongerKin(t *testing.T) {
+	table := argv.Table{Style: argv.Optparse, Spec: `requirement= requirements-from-script= require-hashes`}
+	if got, want := show(table.Parse(words("--requirem a --require b"))), "requirement=a require? [b]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestParse(t *testing.T) {
 	tests := []struct {
 		style      argv.Style

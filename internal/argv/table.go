@@ -102,11 +102,9 @@ func (t *Table) Shorthands() map[string][]string {
 // counts, so that a table can be appended to one that it overrides.
 func (t *Table) Lookup(name string) *Entry {
 	entries := t.Entries()
-	for i := len(entries) - 1; i >= 0; i-- {
-		for _, own := range entries[i].Names {
-			if own == name {
-				return &entries[i]
-			}
+	for i := range slices.Backward(entries) {
+		if slices.Contains(entries[i].Names, name) {
+			return &entries[i]
 		}
 	}
 	return nil

@@ -124,7 +124,7 @@ func Chain(entries []Entry, target int, direct func(spec.Package) bool) []string
 	}
 	var names []string
 	for at := top; at >= 0; at = below[at] {
-		names = append(names, entries[at].Package.String())
+		names = append(names, entries[at].String())
 	}
 	return slices.Clip(names)
 }

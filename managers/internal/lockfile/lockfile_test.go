@@ -71,7 +71,7 @@ func FuzzParse(f *testing.F) {
 		for _, name := range []string{"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "deno.lock"} {
 			entries, _ := Parse(name, text)
 			for i := range entries {
-				if chain := Chain(entries, i, func(spec.Package) bool { return false }); chain[len(chain)-1] != entries[i].Package.String() {
+				if chain := Chain(entries, i, func(spec.Package) bool { return false }); chain[len(chain)-1] != entries[i].String() {
 					t.Errorf("the chain %q does not end with entry %d", chain, i)
 				}
 			}

@@ -118,7 +118,7 @@ func (in *install) dependencies() []Dependency {
 	for _, p := range in.Call.Packages {
 		follow(in.Call.WorkDir(), p.Spec)
 	}
-	for i := 0; i < len(all); i++ {
+	for i := 0; i < len(all); i++ { //nolint:intrange // follow adds to the list
 		if !in.replaces(all[i]) {
 			follow(all[i].Dir, all[i].Value)
 		}

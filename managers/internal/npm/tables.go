@@ -50,6 +50,7 @@ const commands = `
 	start stop team test token trust undeprecate uninstall unpublish unstar update version view whoami
 `
 
+//nolint:misspell // npm takes these slips for its commands
 const aliases = `
 	author>owner home>docs issues>bugs info>view show>view find>search add>install unlink>uninstall
 	remove>uninstall rm>uninstall r>uninstall un>uninstall rb>rebuild list>ls ln>link create>init i>install

@@ -95,14 +95,15 @@ func asINI(file core.File) core.File {
 
 // versionInUse follows yarnPath, to which any installed Yarn hands its command.
 func (s *settings) versionInUse() core.Version {
-	for _, value := range s.inFiles("yarnPath") {
-		name := strings.TrimSuffix(path.Base(value.String()), path.Ext(value.String()))
-		if version := strings.TrimPrefix(name, "yarn-"); spec.NPM.ValidVersion(version) {
-			return core.Version(version)
-		}
-		return node.Pinned(s.Call)
+	paths := s.inFiles("yarnPath")
+	if len(paths) == 0 {
+		return node.Version(s.Call)
 	}
-	return node.Version(s.Call)
+	name := strings.TrimSuffix(path.Base(paths[0].String()), path.Ext(paths[0].String()))
+	if version := strings.TrimPrefix(name, "yarn-"); spec.NPM.ValidVersion(version) {
+		return core.Version(version)
+	}
+	return node.Pinned(s.Call)
 }
 
 func (s *settings) berry() bool   { return s.version.AtLeast(berrySince) }
