@@ -38,7 +38,7 @@ func ExampleCommand() {
 	for _, token := range tokens {
 		fmt.Printf("%q ", token.Value)
 	}
-	// Output: "npm" " i" " \"a&b\"" "&&" "echo" " done"
+	// Output: "npm" " i" " \"a&b\"" " " "&&" "echo" " done"
 }
 
 func TestTokens(t *testing.T) {

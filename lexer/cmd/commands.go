@@ -134,14 +134,14 @@ func (s *scanner) redirect() {
 		width++
 	}
 	s.take(Redirect, width)
-	s.operand("")
+	s.operand()
 }
 
 // operand scans a word that must be there.
-func (s *scanner) operand(stops string) {
+func (s *scanner) operand() {
 	s.skipDelimiters()
 	start := s.offset()
-	text := s.word(stops)
+	text := s.word("")
 	if text == "" {
 		s.unexpected()
 	}

@@ -67,10 +67,10 @@ func (s *scanner) ifClause() {
 	blocks := s.blocks
 	s.blocks = 0
 	if !s.keyword(Unary, "exist", "defined", "errorlevel", "cmdextversion") {
-		s.operand("")
+		s.operand()
 		s.comparison()
 	}
-	s.operand("")
+	s.operand()
 	s.blocks = blocks
 	s.body()
 	if s.keyword(Else, "else") {
@@ -98,7 +98,7 @@ func (s *scanner) comparison() {
 func (s *scanner) forLoop() {
 	for !s.variable() {
 		if !s.keyword(Switch, "/d", "/f", "/l", "/r") {
-			s.operand("")
+			s.operand()
 		}
 	}
 	if s.skipContinuations(); !s.keyword(In, "in") {
@@ -109,7 +109,7 @@ func (s *scanner) forLoop() {
 	}
 	s.take(LParen, 1)
 	for s.blocks++; s.skipLineEnds() != ')'; {
-		s.operand("")
+		s.operand()
 	}
 	s.blocks--
 	s.take(RParen, 1)

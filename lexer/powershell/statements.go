@@ -207,7 +207,7 @@ func (s *scanner) switchStatement() {
 		option := s.span(s.at, isNamePart)
 		s.at += len(option)
 		s.emit(Parameter, strings.ToLower(option), start)
-		if strings.HasPrefix("file", strings.ToLower(option)) {
+		if file := "file"; strings.HasPrefix(file, strings.ToLower(option)) {
 			s.skipLines()
 			s.argumentValue()
 			fromFile = true

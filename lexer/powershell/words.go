@@ -49,12 +49,13 @@ func (s *scanner) bareWord() {
 	}
 	w := s.beginWord()
 	for !endsWord(s.peek()) {
-		if isQuote(s.peek()) {
+		switch {
+		case isQuote(s.peek()):
 			w.inQuotes()
-		} else if s.peek() == '`' && isLineEnd(s.second()) {
+		case s.peek() == '`' && isLineEnd(s.second()):
 			w.next()
 			w.keep()
-		} else {
+		default:
 			w.expandable()
 		}
 	}

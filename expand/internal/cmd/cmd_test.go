@@ -149,6 +149,7 @@ func TestDirectories(t *testing.T) {
 		`cd /d C:\a && cd D:\b && npm i a && d: && npm i b && cd \c && npm i c`, "npm i a in C:/a; npm i b in D:/b; npm i c in D:/c",
 		`start "" /d web /wait npm i a & npm i b`, "npm i a in web; npm i b",
 		`cmd /c cd web & npm i a`, "npm i a",
+		"web\\.venv\\Scripts\\activate\ncd %VIRTUAL_ENV%\\.. && npm i a", "npm i a in web",
 	)
 }
 

@@ -133,7 +133,7 @@ func (sh *shell) findBuiltin(text string) (run builtin, name, tail string) {
 		end = len(text)
 	}
 	name, tail = text[:end], text[end:]
-	if run = builtinNamed(strings.ToLower(name)); run != nil && tail != "" && strings.Contains(`.\:`, tail[:1]) {
+	if run = builtinNamed(strings.ToLower(name)); run != nil && tail != "" && strings.ContainsAny(tail[:1], `.\:`) {
 		whole, _ := cutField(text)
 		if _, found := sh.findProgram(whole); found || isExecutable(whole) {
 			return nil, "", ""

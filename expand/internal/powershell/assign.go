@@ -41,7 +41,7 @@ func (sh *shell) operandOf(target ast.Part) state.Value {
 
 // constraintKey holds the attributes that every value of a variable has to pass, as a list of types.
 func (sh *shell) constraintKey(written string) state.Key {
-	scope, name, _ := sh.scopeOf(written)
+	scope, name := sh.scopeOf(written)
 	return scopedKey(state.Own, scope, name)
 }
 
@@ -88,7 +88,7 @@ func (sh *shell) isSet(target ast.Part) bool {
 	if !ok {
 		return false
 	}
-	scope, name, _ := sh.scopeOf(variable.Name)
+	scope, name := sh.scopeOf(variable.Name)
 	slot := sh.State.Get(scopedKey(state.Scoped, scope, name))
 	return slot != nil && !slices.ContainsFunc(slot, func(v state.Value) bool { return v.Kind == state.Inherited })
 }

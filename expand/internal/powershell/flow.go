@@ -221,7 +221,7 @@ func (sh *shell) forEach(c *ast.For) {
 
 func (sh *shell) switchStatement(c *ast.Switch) {
 	has := func(option string) bool {
-		return slices.ContainsFunc(c.Options, func(written string) bool { return strings.HasPrefix(option, written) })
+		return slices.ContainsFunc(c.Options, func(written string) bool { return abbreviates(written, option) })
 	}
 	subject, op := sh.eval(c.Subject), "eq"
 	switch {

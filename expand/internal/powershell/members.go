@@ -183,7 +183,7 @@ func (sh *shell) method(object state.Value, written string, args []state.Value) 
 	case isAmong(name, "run exec") && strings.HasPrefix(object.Text.Prefix(), "wscript.shell"), name == "create" && strings.Contains(object.Text.String(), "wmiclass"):
 		sh.launchLine(first)
 	case name == "shellexecute":
-		sh.launch(process{program: first, line: argumentAt(args, 1), dir: argumentAt(args, 2)})
+		sh.launchByMethod(process{program: first, line: argumentAt(args, 1), dir: argumentAt(args, 2)})
 	case strings.HasPrefix(name, "downloadfile"):
 		sh.WriteFile(sh.pathOf(argumentAt(args, 1)), sh.Hole("a download", trace.Download), trace.Write)
 	case strings.HasPrefix(name, "download"), isAmong(name, "openread getresponse getasync getstringasync getbytearrayasync getstreamasync"):
@@ -273,7 +273,7 @@ func (sh *shell) codeMethod(object state.Value, name string, args []state.Value)
 	case name == "newscriptblock":
 		return sh.compile(first), true
 	case name == "invokescript" && len(args) == 1:
-		return sh.collect(func() { sh.callBlock(sh.compile(first), nil, call{dot: true}) }), true
+		return sh.collect(func() { sh.callBlock(sh.compile(first), nil, call{}) }), true
 	case name == "invokescript", name == "addscript":
 		sh.mayCall(sh.compile(first))
 		return object, name == "addscript"

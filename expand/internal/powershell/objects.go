@@ -80,7 +80,7 @@ func (sh *shell) forEachObject(b *binding) {
 	}
 	blocks := append(present(b.value("Process", "MemberName")), present(b.value("RemainingScripts"))...)
 	if len(blocks) > 0 && blocks[0].Kind == state.Text && !isOpen(blocks[0]) {
-		args := append(blocks[1:], present(b.value("ArgumentList"))...)
+		args := slices.Concat(blocks[1:], present(b.value("ArgumentList")))
 		sh.eachItem(values, func(sh *shell, v state.Value) { sh.emit(present(sh.anyMember(v, blocks[0], args))...) })
 		return
 	}

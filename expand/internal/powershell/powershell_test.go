@@ -123,6 +123,7 @@ func TestNestedCode(t *testing.T) {
 		saps npm 'a "b c"', d -WorkingDirectory web                      → npm a b c d in web
 		Start-Process "http://localhost:$port"                           →
 		[Diagnostics.Process]::Start('npm', 'a b')                       → npm a b
+		cd web; [Diagnostics.Process]::Start('npm', 'a')                 → npm a
 		$p = New-Object Diagnostics.Process; $p.StartInfo.FileName = 'npm'; $p.Start() → npm
 		(New-Object -ComObject WScript.Shell).Run('npm a')               → npm a
 		pwsh -nop -wd web -c npm a; powershell /ep bypass npm b          → npm a in web; npm b

@@ -197,10 +197,19 @@ func (sh *shell) launch(p process) {
 	})
 }
 
+// launchByMethod is launch for .NET and COM, which know the directory of the process and not the location.
+func (sh *shell) launchByMethod(p process) {
+	p.dir = state.TextOf(sh.JoinPath(sh.Get(startKey).Text, sh.pathOf(p.dir)))
+	sh.launch(p)
+}
+
 // launchLine starts the program that a whole command line names.
 func (sh *shell) launchLine(line state.Value) {
 	if words := sh.splitLine(sh.text(line)); len(words) > 0 {
-		sh.apart(false, func(sh *shell) { sh.start(words, nil) })
+		sh.apart(false, func(sh *shell) {
+			sh.SetDir(sh.Get(startKey).Text)
+			sh.start(words, nil)
+		})
 	}
 }
 
@@ -218,7 +227,7 @@ func (sh *shell) quotedEach(list state.Value) (pieces []state.Value) {
 // startInfo starts what a ProcessStartInfo describes.
 func (sh *shell) startInfo(info state.Value) {
 	if info.Kind != state.Map {
-		sh.launch(process{program: info})
+		sh.launchByMethod(process{program: info})
 		return
 	}
 	field := func(name string) state.Value {
@@ -232,5 +241,5 @@ func (sh *shell) startInfo(info state.Value) {
 			p.environment = table
 		}
 	}
-	sh.launch(p)
+	sh.launchByMethod(p)
 }

@@ -179,7 +179,7 @@ func (sh *shell) programArguments(program trace.Word, args []argument) (words []
 
 // blockFor returns a script block as the command of another PowerShell.
 func (sh *shell) blockFor(before []trace.Word, code state.Value) []trace.Word {
-	if n := len(before); n > 0 && strings.HasPrefix("-command", strings.ToLower(before[n-1].String())) {
+	if n := len(before); n > 0 && abbreviates(before[n-1].String(), "-command") {
 		return []trace.Word{sh.text(code)}
 	}
 	return []trace.Word{trace.Text("-Command"), sh.text(code)}

@@ -84,9 +84,9 @@ func (sh *shell) startMethod(program, args state.Value) {
 	case program.Kind == state.Map:
 		sh.startInfo(program)
 	case args.Kind == state.List && !sh.otherwise(): // Windows PowerShell joins the list
-		sh.launch(process{program: program, line: sh.listOf(sh.quotedEach(args)...)})
+		sh.launchByMethod(process{program: program, line: sh.listOf(sh.quotedEach(args)...)})
 	default:
-		sh.launch(process{program: program, line: args})
+		sh.launchByMethod(process{program: program, line: args})
 	}
 }
 

@@ -296,6 +296,9 @@ func isAmong(name, names string) bool {
 	return false
 }
 
+// abbreviates reports whether a word is the start of a name in lower case.
+func abbreviates(written, name string) bool { return strings.HasPrefix(name, strings.ToLower(written)) }
+
 // cutPrefix is strings.CutPrefix for a word, in any case.
 func cutPrefix(word trace.Word, prefix string) (rest trace.Word, found bool) {
 	if text := word.Prefix(); len(text) < len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) {

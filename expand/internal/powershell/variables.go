@@ -20,26 +20,24 @@ func scopedKey(space state.Space, scope int, name string) state.Key {
 	return state.Key{Space: space, Name: strconv.Itoa(scope) + ":" + name}
 }
 
-// scopeOf splits a name such as script:x, and says whether it names a scope.
-func (sh *shell) scopeOf(written string) (scope int, name string, explicit bool) {
+// scopeOf splits a name such as script:x.
+func (sh *shell) scopeOf(written string) (scope int, name string) {
 	written = strings.ToLower(written)
 	switch modifier, rest, _ := strings.Cut(written, ":"); {
 	case rest == "":
 	case modifier == "global":
-		return 0, rest, true
+		return 0, rest
 	case modifier == "script":
-		return sh.here.script, rest, true
-	case modifier == "local", modifier == "private":
-		return sh.here.scope, rest, true
-	case modifier == "using":
-		return sh.here.scope, rest, false
+		return sh.here.script, rest
+	case modifier == "local", modifier == "private", modifier == "using":
+		return sh.here.scope, rest
 	}
-	return sh.here.scope, written, false
+	return sh.here.scope, written
 }
 
 // find returns what a name holds in the nearest scope that has it.
 func (sh *shell) find(space state.Space, written string) (state.Key, state.Value) {
-	scope, name, _ := sh.scopeOf(written)
+	scope, name := sh.scopeOf(written)
 	for sh.Budget.Spend(scope / 4); ; scope-- {
 		key := scopedKey(space, scope, name)
 		if v := sh.get(key); v.Kind != state.Inherited || scope == 0 {
@@ -67,7 +65,7 @@ func (sh *shell) get(key state.Key) state.Value {
 
 // put gives a name a value in the present scope, or in the one that it names.
 func (sh *shell) put(space state.Space, written string, v state.Value) {
-	scope, name, _ := sh.scopeOf(written)
+	scope, name := sh.scopeOf(written)
 	key := scopedKey(space, scope, name)
 	switch {
 	case strings.Contains(name, state.HoleMark):
@@ -120,7 +118,7 @@ func (sh *shell) unsettle(cause string) {
 
 // onDrive reports whether a variable's name is a path, as env:HOME is.
 func (sh *shell) onDrive(written string) bool {
-	_, name, _ := sh.scopeOf(written)
+	_, name := sh.scopeOf(written)
 	return len(name) == len(written) && strings.Contains(written, ":")
 }
 
