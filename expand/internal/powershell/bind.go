@@ -21,6 +21,7 @@ type argument struct {
 	// apart is set where a blank follows the colon, and forwarded where the name
 	// and the value come from @args. A program gets those otherwise than a cmdlet.
 	apart, forwarded bool
+	fromTable        bool // it is an entry of a splatted table
 }
 
 func (a argument) hasValue() bool { return a.name == "" || strings.HasSuffix(a.name, ":") }
@@ -78,7 +79,7 @@ func (sh *shell) argumentValue(part ast.Part) state.Value {
 func (sh *shell) splat(v state.Value) (args []argument) {
 	if v.Kind == state.Map {
 		for _, item := range v.Items {
-			args = append(args, argument{name: "-" + item.Key + ":", value: *item.Value})
+			args = append(args, argument{name: "-" + item.Key + ":", value: *item.Value, fromTable: true})
 		}
 		return args
 	}
@@ -204,7 +205,7 @@ func (b *binding) isOn(name string) bool { return truthOf(b.value(name)) == yes 
 func (sh *shell) bind(parameters []parameter, args []argument) *binding {
 	sh.Budget.Spend(len(parameters) * len(args) / 8)
 	b := new(binding)
-	loose := sh.bindNames(b, parameters, args)
+	loose := sh.bindNames(b, parameters, tablesLast(args))
 	places := slices.DeleteFunc(slices.Clone(parameters), func(p parameter) bool {
 		return p.position == unplaced || b.has(p.name()) || strings.HasSuffix(p.name(), "Path") && p.position == 0 && b.has("LiteralPath")
 	})
@@ -221,6 +222,9 @@ func (sh *shell) bind(parameters []parameter, args []argument) *binding {
 		}
 	}
 	if i := slices.IndexFunc(parameters, func(p parameter) bool { return p.rest && !b.has(p.name()) }); i >= 0 && len(b.extra) > 0 {
+		for i := range b.extra {
+			b.extra[i].Flags &^= named // only $args remembers which were names
+		}
 		rest := sh.listOf(b.extra...)
 		if len(b.extra) == 1 {
 			rest = b.extra[0]
@@ -228,6 +232,16 @@ func (sh *shell) bind(parameters []parameter, args []argument) *binding {
 		b.bound, b.extra = append(b.bound, bound{parameters[i], rest, sh.Span}), nil
 	}
 	return b
+}
+
+// tablesLast orders arguments as the binder takes them, so that one written out wins over a splatted one.
+func tablesLast(args []argument) []argument {
+	isFromTable := func(a argument) bool { return a.fromTable }
+	if !slices.ContainsFunc(args, isFromTable) {
+		return args
+	}
+	splatted := slices.DeleteFunc(slices.Clone(args), func(a argument) bool { return !a.fromTable })
+	return append(slices.DeleteFunc(slices.Clone(args), isFromTable), splatted...)
 }
 
 // bindNames binds the arguments that have a name, and returns the others. Those

@@ -149,9 +149,13 @@ func (sh *shell) verbatim(text string) (values []state.Value) {
 
 // programArguments returns arguments as the words that a program gets.
 func (sh *shell) programArguments(program trace.Word, args []argument) (words []trace.Word) {
+	namesEnded := false
 	for _, arg := range args {
 		first := len(words)
-		if arg.apart {
+		if word, bare := arg.part.(*ast.Literal); bare && word.Text == "--" {
+			namesEnded = true
+		}
+		if arg.apart = arg.apart || namesEnded && arg.name != "" && arg.part != nil; arg.apart {
 			words = append(words, sh.Source.Word(arg.name))
 		}
 		if arg.apart || arg.forwarded {
