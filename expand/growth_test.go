@@ -75,6 +75,13 @@ func TestLongScriptsAreReadToTheirEnd(t *testing.T) {
 	}
 }
 
+func TestVeryLongPathsAreUnknown(t *testing.T) {
+	result := runBare("cd "+strings.Repeat("a/", 100_000)+" && npm ci", trace.Bash)
+	if reachedLimit(result) || result.Commands[1].Dir.Hole() == nil {
+		t.Errorf("got the gaps %v, and a known directory or none", result.Gaps)
+	}
+}
+
 // doubling returns 40 lines from a format that is given a level and the one below it.
 func doubling(format string) string {
 	var b strings.Builder
@@ -91,6 +98,7 @@ var bombs = []struct{ name, text string }{
 	{"endless-eval", `e='eval "$e"'; eval "$e"`},
 	{"variable", "v0=x\n" + doubling("v%d=$v%d$v%[2]d") + "npm i $v40"},
 	{"function", "f0() { npm i x; }\n" + doubling("f%d() { f%d; f%[2]d; }") + "f40"},
+	{"tokens", strings.Repeat("a;", 500_000)},
 	{"parentheses", strings.Repeat("( ", 100_000)},
 }
 

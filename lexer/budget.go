@@ -9,6 +9,8 @@ const (
 	maxWork = 4_000_000
 	// A command of a few bytes may do leastWork, and a longer one workPerByte more for each.
 	leastWork, workPerByte = 500_000, 20
+	// maxTokens bounds what is parsed at once, since its tree is held in memory.
+	maxTokens = 300_000
 	// bytesPerUnit is how much text may be scanned or copied for one unit.
 	bytesPerUnit = 32
 )
@@ -46,6 +48,13 @@ func (b *Budget) Lift() { b.withheld = 0 }
 // Spend records units of work.
 func (b *Budget) Spend(units int) {
 	if b.spent += units; b.spent > b.Size() {
+		panic(ErrTooMuchWork)
+	}
+}
+
+// SpendToken records one more token of a command that has so many already.
+func (b *Budget) SpendToken(before int) {
+	if b.Spend(2); before >= maxTokens {
 		panic(ErrTooMuchWork)
 	}
 }

@@ -71,6 +71,13 @@ func Parent(name string) string {
 	}
 }
 
+// TooLong reports whether a path is past all real use. Looking at each directory
+// above such a one would take time that grows with the square of its length.
+func TooLong(name string) bool {
+	const maxBytes, maxParts = 4096, 128
+	return len(name) > maxBytes || strings.Count(name, "/") > maxParts
+}
+
 // Upward yields dir and then each directory above it, ending with the root.
 func Upward(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -61,7 +61,7 @@ type scanner struct {
 
 // emit adds a token that runs from start to the present position.
 func (s *scanner) emit(kind plexer.TokenType, value string, start int) {
-	s.Budget.Spend(2)
+	s.Budget.SpendToken(len(s.tokens))
 	s.tokens = append(s.tokens, lexer.NewToken(kind, value, start, max(start, s.endOffset())))
 }
 

@@ -125,7 +125,7 @@ func (s *scanner) span(offset int, test func(rune) bool) string {
 
 // emit adds a token that runs from start to the present position.
 func (s *scanner) emit(kind plexer.TokenType, value string, start int) {
-	s.budget.Spend(2)
+	s.budget.SpendToken(len(s.tokens))
 	s.tokens = append(s.tokens, lexer.NewToken(kind, value, start, s.at))
 }
 

@@ -19,16 +19,22 @@ type cachedFS struct {
 
 	mu    sync.Mutex
 	kinds map[string]host.Kind
-	paths map[string]realPath
+	paths map[string]answer
+	texts map[textKey]answer
 }
 
-type realPath struct {
-	path string
+type answer struct {
+	text string
 	err  error
 }
 
+type textKey struct {
+	path  string
+	limit int
+}
+
 func newCachedFS(disk host.FS, budget *grammar.Budget) *cachedFS {
-	return &cachedFS{FS: disk, budget: budget, kinds: map[string]host.Kind{}, paths: map[string]realPath{}}
+	return &cachedFS{FS: disk, budget: budget, kinds: map[string]host.Kind{}, paths: map[string]answer{}, texts: map[textKey]answer{}}
 }
 
 func (c *cachedFS) Kind(path string) host.Kind {
@@ -36,27 +42,35 @@ func (c *cachedFS) Kind(path string) host.Kind {
 }
 
 func (c *cachedFS) RealPath(path string) (string, error) {
-	found := remember(c, c.paths, path, func(path string) (found realPath) {
+	found := remember(c, c.paths, path, func(path string) (found answer) {
 		// One call tells that a path is missing, where following it takes one for each part.
 		if c.FS.Kind(path) == host.Missing {
-			return realPath{err: fs.ErrNotExist}
+			return answer{err: fs.ErrNotExist}
 		}
-		found.path, found.err = c.FS.RealPath(path)
+		found.text, found.err = c.FS.RealPath(path)
 		return found
 	})
-	return found.path, found.err
+	return found.text, found.err
 }
 
-func remember[V host.Kind | realPath](c *cachedFS, known map[string]V, path string, look func(string) V) V {
+func (c *cachedFS) ReadText(path string, limit int) (string, error) {
+	found := remember(c, c.texts, textKey{path, limit}, func(textKey) (found answer) {
+		found.text, found.err = c.FS.ReadText(path, limit)
+		return found
+	})
+	return found.text, found.err
+}
+
+func remember[K string | textKey, V host.Kind | answer](c *cachedFS, known map[K]V, key K, look func(K) V) V {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	value, ok := known[path]
+	value, ok := known[key]
 	if !ok {
 		if c.budget != nil {
 			c.budget.Spend(systemCallCost)
 		}
-		value = look(path)
-		known[path] = value
+		value = look(key)
+		known[key] = value
 	}
 	return value
 }

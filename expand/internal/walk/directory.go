@@ -60,7 +60,10 @@ func (w *Walker) JoinPath(dir, name trace.Word) trace.Word {
 	prefix := name.Prefix()
 	switch absolute := host.IsAbs(w.Host.Clean(prefix)); {
 	case name.Hole() == nil && (absolute || dir.Hole() == nil):
-		return trace.Text(w.Host.Join(dir.Prefix(), prefix)).At(name.Span)
+		if joined := w.Host.Join(dir.Prefix(), prefix); !host.TooLong(joined) {
+			return trace.Text(joined).At(name.Span)
+		}
+		return trace.Unknown(trace.Hole{Span: name.Span, Cause: "a very long path"})
 	case absolute || prefix == "" && name.Hole() != nil:
 		return name
 	}

@@ -149,7 +149,10 @@ func (c *Call) Resolve(path trace.Word) trace.Word {
 	if !known && !host.IsAbs(c.Host.Clean(name)) {
 		return c.Dir
 	}
-	return trace.Text(c.Host.Join(dir, name)).At(path.Span)
+	if name = c.Host.Join(dir, name); host.TooLong(name) {
+		return trace.Unknown(trace.Hole{Span: path.Span, Cause: "a very long path"})
+	}
+	return trace.Text(name).At(path.Span)
 }
 
 // WorkDir returns the directory whose settings count: the call's, or the one in

@@ -64,8 +64,7 @@ func Follow(h host.Host, files host.FS, name string) string {
 	if name == "" {
 		return ""
 	}
-	const longest = 4096 // no system takes a longer path
-	if len(name) > longest {
+	if host.TooLong(name) {
 		return h.Clean(name)
 	}
 	if before, after, found := strings.Cut(name+"/", "/../"); found {
