@@ -87,22 +87,25 @@ func (s *settings) resolver() *python.Resolver {
 }
 
 // useProject covers the groups that PDM locks unasked, and the extras that are named.
+// A removal locks them all.
 func (s *settings) useProject(r *python.Resolver) {
 	if !s.ReadsProject() || !s.manifest.File.Found() {
 		return
 	}
 	groups := python.Words(python.Items(python.Each(s.line, "group"), python.Fields))
 	dependencies := python.Declared(s.manifest, func(extra string) bool {
-		return slices.ContainsFunc(groups, func(group trace.Word) bool { return group.Is(":all") || python.Name(group.String()) == extra })
+		named := func(group trace.Word) bool { return group.Is(":all") || python.Name(group.String()) == extra }
+		return s.Op == intent.Remove || slices.ContainsFunc(groups, named)
 	})
-	if !s.line.Has("prod") {
+	lock := s.lock()
+	lock.Sticky = true
+	// The first lockfile that pdm add writes has only the group that is added to.
+	if !s.line.Has("prod") && (s.Op != intent.Add || lock.File != "" || s.line.Has("dev", "group")) {
 		dependencies = slices.Concat(dependencies,
 			python.Groups(s.manifest.Get("dependency-groups"), python.Any), python.Groups(s.project.Get("dev-dependencies"), python.Any))
 	}
 	r.Unconstrained = r.Unconstrained && s.Op == intent.Update
 	r.Constrain(dependencies...)
-	lock := s.lock()
-	lock.Sticky = true
 	r.WantProject(s.Call, dependencies, lock)
 }
 

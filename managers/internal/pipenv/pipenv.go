@@ -82,7 +82,11 @@ func read(c *core.Call) {
 	if python.Settle(c); c.Op == intent.Install && line.Has("deploy", "ignore-pipfile") && lock.File != "" {
 		c.Project = intent.Locked
 	}
-	if c.ReadsProject() && !line.Has("outdated") {
+	switch {
+	case !c.ReadsProject() || line.Has("outdated"):
+	case line.Has("skip-lock") && c.Op != intent.Remove:
+		r.WantListed(c, withoutLock(&line, file)...)
+	default:
 		r.WantProject(c, dependencies(file), lock)
 	}
 }
@@ -99,6 +103,13 @@ func dependencies(file core.Tree) []python.Requirement {
 		}
 	}
 	return all
+}
+
+// withoutLock returns what --skip-lock installs: the categories that are asked for,
+// as they stood before the command added to them.
+func withoutLock(line *argv.Line, file core.Tree) []python.Requirement {
+	every := line.Has("dev", "dev-only", "all-dev", "all", "categories", "extras")
+	return slices.DeleteFunc(dependencies(file), func(d python.Requirement) bool { return !every && d.Key != "packages" })
 }
 
 // pipfile returns the nearest Pipfile, or the one that PIPENV_PIPFILE names, to

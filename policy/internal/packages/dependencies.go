@@ -167,5 +167,8 @@ func (f forest) noteGaps(w *want, nodes []*tree.Node) {
 	if len(gaps) > 1 {
 		where += fmt.Sprintf(" and %d more", len(gaps)-1)
 	}
-	w.add(finding.DependenciesUnchecked, finding.Pass, "has dependencies that were not checked, from "+where+" on: "+gaps[0].Gap, "Mention it to the user.")
+	if where = ", from " + where + " on"; gaps[0].Parent == nil {
+		where = ""
+	}
+	w.add(finding.DependenciesUnchecked, finding.Pass, "has dependencies that were not checked"+where+": "+gaps[0].Gap, "Mention it to the user.")
 }
