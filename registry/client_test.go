@@ -165,7 +165,7 @@ func TestPanicIsAnError(t *testing.T) {
 func TestCredentials(t *testing.T) {
 	r := newRig(t)
 	q := r.query("@acme/old-lib")
-	q.Registry = registry.Endpoint{URL: r.URL + "/private/", Authorization: registry.Bearer(standin.Token)}
+	q.Registry = registry.Endpoint{URL: r.URL + "/private/", Authorization: "Bearer " + standin.Token}
 	if got := outcome(r.ask(q)); got != "1.2.0" {
 		t.Errorf("with the token: %s", got)
 	}

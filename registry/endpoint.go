@@ -14,14 +14,8 @@ import (
 // sent to its origin only. Printing one shows no credentials.
 type Endpoint struct {
 	URL           string // of PyPI, the simple index; a user and password in it are used
-	Authorization string // the header's value, from [Bearer] or [Basic]; may be ""
+	Authorization string // the value of that header, or ""
 }
-
-// Bearer returns the authorization for a token.
-func Bearer(token string) string { return "Bearer " + token }
-
-// Basic returns the authorization for a user and a password.
-func Basic(user, password string) string { return fetch.Basic(user, password) }
 
 // Public returns an ecosystem's public registry. For npm that takes a
 // millisecond the first time, which the zero Endpoint saves on a cached look-up.
