@@ -39,13 +39,13 @@ func guards() []guard.Guard {
 	}
 }
 
-// Kinds describes every finding that a guard can report.
-func Kinds() []finding.Kind {
-	var kinds []finding.Kind
+// kinds describes every finding that a guard can report.
+func kinds() []finding.Kind {
+	var all []finding.Kind
 	for _, g := range guards() {
-		kinds = append(kinds, g.Codes...)
+		all = append(all, g.Codes...)
 	}
-	return append(kinds, finding.Kind{
+	return append(all, finding.Kind{
 		Code: finding.InternalError, Decision: finding.Ask,
 		When: "curfew itself failed. A call that the failed guard does not watch gets a warning",
 		Then: "Report the command to curfew's maintainers",
@@ -61,7 +61,7 @@ func schema() config.Schema {
 		}
 	}
 	var codes []finding.Code
-	for _, kind := range Kinds() {
+	for _, kind := range kinds() {
 		codes = append(codes, kind.Code)
 	}
 	return config.Schema{Guards: settable, Codes: codes}

@@ -40,7 +40,7 @@ func checkTable(t *testing.T, page, head string, rows []string) {
 
 func TestTheManualListsEveryFinding(t *testing.T) {
 	var rows []string
-	for _, kind := range Kinds() {
+	for _, kind := range kinds() {
 		answer := [...]string{"warning", "ask", "deny"}[kind.Decision]
 		rows = append(rows, fmt.Sprintf("| `%s` | %s | %s | %s |", kind.Code, answer, kind.When, kind.Then))
 	}

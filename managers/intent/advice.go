@@ -89,14 +89,6 @@ func (in *Intent) Rewrite(fixes Fixes) string {
 	return strings.Join(words, " ")
 }
 
-// WithCutoff is [Intent.Rewrite] with a delay alone.
-func (in *Intent) WithCutoff(delay time.Duration, now time.Time) string {
-	return in.Rewrite(Fixes{Delay: delay, Now: now})
-}
-
-// WithScriptsOff is [Intent.Rewrite] with scripts off alone.
-func (in *Intent) WithScriptsOff() string { return in.Rewrite(Fixes{ScriptsOff: true}) }
-
 func (r Remedy) plus(value string) Remedy {
 	if r.Text != "" {
 		r.Text += value

@@ -28,7 +28,7 @@ func TestRewriteQuotesForItsShell(t *testing.T) {
 			Command: &trace.Command{Args: trace.Texts("yarn", "add", `it's "x"`, "@s/a"), Shell: shell},
 			Advice:  intent.Advice{ScriptsOff: intent.Remedy{Text: "OFF=1", Variable: true}},
 		}
-		if got := in.WithScriptsOff(); got != want {
+		if got := in.Rewrite(intent.Fixes{ScriptsOff: true}); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
