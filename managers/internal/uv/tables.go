@@ -87,7 +87,9 @@ var commands = core.Commands{
 				strip-markers no-annotate annotate no-header header annotation-style= custom-compile-command= generate-hashes
 				no-generate-hashes universal no-universal no-emit-package,unsafe-package= emit-index-url no-emit-index-url
 				emit-find-links no-emit-find-links emit-build-options no-emit-build-options emit-marker-expression
-				no-emit-marker-expression emit-index-annotation no-emit-index-annotation`,
+				no-emit-marker-expression emit-index-annotation no-emit-index-annotation resolver= max-rounds= config=
+				pip-args= client-cert= allow-unsafe no-allow-unsafe reuse-hashes no-reuse-hashes emit-options no-emit-options
+				emit-trusted-host no-emit-trusted-host`,
 		}},
 		{Verb: "pip uninstall", Op: intent.Remove, Options: &pipInstallOptions},
 
