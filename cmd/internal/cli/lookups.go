@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"curfew/expand/host"
 	"curfew/policy"
 	"curfew/policy/finding"
 )
@@ -65,6 +66,7 @@ func (l *lookups) agentProject() string {
 
 // absolute returns where a path leads from the working directory, which "" stands for.
 func absolute(path string) string {
+	path = host.Local().Clean(path)   // Git Bash's /c/ is a drive
 	resolved, _ := filepath.Abs(path) // without a working directory, the path fails where it is used
 	return cmp.Or(resolved, path)
 }
