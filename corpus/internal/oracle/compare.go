@@ -129,6 +129,10 @@ func matchWords(words []trace.Word, args []string) bool {
 
 // matchText reports whether some filling of the word's holes gives text.
 func matchText(word trace.Word, text string) bool {
+	// Which number a <( ) gets depends on when bash closes the one before.
+	if strings.HasPrefix(text, "/dev/fd/") && strings.HasPrefix(word.Prefix(), "/dev/fd/") {
+		return true
+	}
 	first := true
 	for known, hole := range word.Pieces() {
 		var found bool

@@ -87,7 +87,8 @@ func (e *expansion) parts(parts []ast.Part, plain role) {
 
 func (e *expansion) doubleQuoted(p *ast.DoubleQuoted) {
 	// Quotes make a word even if it is empty, except around a list with no items.
-	if !slices.ContainsFunc(p.Parts, isList) {
+	// In dash it has to stand alone in them.
+	if !slices.ContainsFunc(p.Parts, isList) || e.posix() && len(p.Parts) > 1 {
 		e.add(trace.Word{}, quoted)
 	}
 	first, emptyLists := len(e.chunks), e.emptyLists

@@ -34,11 +34,23 @@ func (in *install) noteUnread() {
 		return
 	}
 	for _, unread := range in.Unread {
+		if in.editsPackageJSON(unread) {
+			in.ask(finding.ConfigChanged, in.Command.Span, "The command changes "+in.pass.Show(unread.File)+
+				" in a way that cannot be followed, and then installs from it.", readable(unread))
+			continue
+		}
 		in.report(finding.Finding{
 			Code: finding.DependenciesUnchecked, Fix: readable(unread),
 			Message: "The dependencies in " + in.pass.Show(unread.File) + " were not checked: " + unread.Cause + ".",
 		})
 	}
+}
+
+// editsPackageJSON reports whether the line changes a package.json that was there
+// before it. Unlike other manifests, that holds the manager's settings too.
+func (in *install) editsPackageJSON(unread intent.Unread) bool {
+	return unread.Written && !in.onDisk() &&
+		strings.HasSuffix(unread.File, "/package.json") && in.pass.Host.Files.Kind(unread.File) == host.File
 }
 
 // readable says how a file comes to be read.
