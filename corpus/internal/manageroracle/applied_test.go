@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	oracle "curfew/corpus/manageroracle"
+	oracle "curfew/corpus/internal/manageroracle"
 	"curfew/corpus/realtool"
 	"curfew/corpus/standin"
 	"curfew/policy"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	oracle "curfew/corpus/manageroracle"
+	oracle "curfew/corpus/internal/manageroracle"
 	"curfew/corpus/realtool"
 	"curfew/corpus/standin"
 	"curfew/managers"

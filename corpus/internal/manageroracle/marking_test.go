@@ -13,7 +13,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	oracle "curfew/corpus/manageroracle"
+	oracle "curfew/corpus/internal/manageroracle"
 	"curfew/corpus/standin"
 )
 

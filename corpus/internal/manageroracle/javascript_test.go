@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	oracle "curfew/corpus/manageroracle"
+	oracle "curfew/corpus/internal/manageroracle"
 	"curfew/corpus/realtool"
 	"curfew/corpus/standin"
 	"curfew/managers"

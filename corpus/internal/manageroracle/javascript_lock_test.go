@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	oracle "curfew/corpus/manageroracle"
+	oracle "curfew/corpus/internal/manageroracle"
 	"curfew/corpus/standin"
 )
 
