@@ -48,8 +48,8 @@ func TestGitBashOnWindows(t *testing.T) {
 
 func TestOtherNetworkSharesAreNotLookedAt(t *testing.T) {
 	disk := new(watchedDisk)
-	expand.Run(`own & \\other\share\x.cmd & type \\?\UNC\other\share\y | cmd & pushd //other/share & z`, onWindows(disk, trace.Cmd, `\\own\share`))
-	if !slices.Contains(disk.asked, "//own/share/own.cmd") || strings.Contains(strings.Join(disk.asked, " "), "other") {
+	expand.Run(`own & \\far\share\x.cmd & type \\?\UNC\far\share\y | cmd & pushd //far/share & z`, onWindows(disk, trace.Cmd, `\\own\share`))
+	if !slices.Contains(disk.asked, "//own/share/own.cmd") || strings.Contains(strings.Join(disk.asked, " "), "far") {
 		t.Errorf("looked at %q", disk.asked)
 	}
 }

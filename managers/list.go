@@ -1,6 +1,7 @@
 package managers
 
 import (
+	"curfew/managers/internal/bots"
 	"curfew/managers/internal/bun"
 	"curfew/managers/internal/composer"
 	"curfew/managers/internal/core"
@@ -12,6 +13,7 @@ import (
 	"curfew/managers/internal/pipx"
 	"curfew/managers/internal/pnpm"
 	"curfew/managers/internal/poetry"
+	"curfew/managers/internal/recipe"
 	"curfew/managers/internal/uv"
 	"curfew/managers/internal/yarn"
 )
@@ -22,5 +24,14 @@ func all() []*core.Manager {
 		&npm.Manager, &pnpm.Manager, &yarn.Manager, &bun.Manager, &deno.Manager,
 		&uv.Manager, &pip.Manager, &pipx.Manager, &poetry.Manager, &pdm.Manager, &pipenv.Manager,
 		&composer.Manager,
+	}
+}
+
+// recipes say where each manager, and each update bot, keeps its own settings.
+func recipes() []recipe.Recipe {
+	return []recipe.Recipe{
+		npm.Native(), pnpm.Native(), yarn.Native(), bun.Native(), deno.Native(),
+		uv.Native(), pip.Native(), pipx.Native(), poetry.Native(), pdm.Native(), pipenv.Native(),
+		composer.Native(), bots.Renovate(), bots.Dependabot(),
 	}
 }

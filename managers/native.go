@@ -6,30 +6,9 @@ import (
 
 	"curfew/expand/trace"
 	"curfew/managers/intent"
-	"curfew/managers/internal/bots"
-	"curfew/managers/internal/bun"
-	"curfew/managers/internal/composer"
-	"curfew/managers/internal/deno"
-	"curfew/managers/internal/npm"
-	"curfew/managers/internal/pdm"
-	"curfew/managers/internal/pip"
-	"curfew/managers/internal/pipenv"
-	"curfew/managers/internal/pipx"
-	"curfew/managers/internal/pnpm"
-	"curfew/managers/internal/poetry"
 	"curfew/managers/internal/recipe"
-	"curfew/managers/internal/uv"
-	"curfew/managers/internal/yarn"
 	"curfew/managers/native"
 )
-
-func recipes() []recipe.Recipe {
-	return []recipe.Recipe{
-		npm.Native(), pnpm.Native(), yarn.Native(), bun.Native(), deno.Native(),
-		uv.Native(), pip.Native(), pipx.Native(), poetry.Native(), pdm.Native(), pipenv.Native(),
-		composer.Native(), bots.Renovate(), bots.Dependabot(),
-	}
-}
 
 func recipeOf(tool native.Tool) (*recipe.Recipe, bool) {
 	for _, r := range recipes() {

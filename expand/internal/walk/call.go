@@ -101,7 +101,7 @@ func (st *Step) enter(code *state.Block, args []trace.Word, depth int, body Body
 	frame := st.Reading(code.Source)
 	frame.call = entered
 	outcome := body(frame, s, args)
-	ends := append(entered.returns.outcomes, outcome)
+	ends := slices.Concat(entered.returns.outcomes, []Outcome{outcome})
 	for i := 0; i < len(ends) && depth > 0 && depth > st.call.depth; i++ {
 		ends[i] = ends[i].Map(frame.dropLocals)
 	}

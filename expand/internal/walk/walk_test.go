@@ -27,12 +27,13 @@ func TestBranches(t *testing.T) {
 }
 
 func TestTooManyValuesBecomeAHole(t *testing.T) {
-	line := "P=0"
+	var line strings.Builder
+	line.WriteString("P=0")
 	for i := 1; i < 20; i++ {
-		line += fmt.Sprintf("; x && P=%d", i)
+		fmt.Fprintf(&line, "; x && P=%d", i)
 	}
 	options := tracetest.Table{}.Options(t)
-	got := tracetest.Render(expand.Run(line+"; npm i $P", options), options.Dir)
+	got := tracetest.Render(expand.Run(line.String()+"; npm i $P", options), options.Dir)
 	if strings.Count(got, "npm") != 17 || !strings.HasSuffix(got, "npm i …") {
 		t.Errorf("want 16 known values and then a hole, got %s", got)
 	}
