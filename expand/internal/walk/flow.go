@@ -5,6 +5,7 @@ import (
 
 	"curfew/ast"
 	"curfew/expand/internal/state"
+	"curfew/expand/trace"
 )
 
 // Walk runs a command from a state, which may be nil.
@@ -92,7 +93,12 @@ func (f *Frame) conditional(s *state.State, c *ast.If) Outcome {
 	if c.Else != nil {
 		otherwise = f.Walk(f.Taken(tested.Fail, tested.OK), c.Else)
 	}
-	return f.Join(append(outcomes, otherwise)...)
+	outcome := f.Join(append(outcomes, otherwise)...)
+	// In PowerShell an error in a condition skips every branch, so even exits can be passed.
+	if f.Shell == trace.PowerShell && outcome == (Outcome{}) {
+		outcome.Fail = f.Taken(nil, s)
+	}
+	return outcome
 }
 
 // exits gathers the outcomes with which code leaves a process or a function early.

@@ -2,6 +2,7 @@ package python
 
 import (
 	"errors"
+	"io/fs"
 	"strings"
 
 	"curfew/expand/host"
@@ -41,6 +42,8 @@ func Open(c *core.Call, word trace.Word, what string) core.File {
 		c.Doubt(word.Span, what, unknown.Hole.Cause)
 	} else if errors.Is(err, host.ErrTooLarge) {
 		c.Doubt(word.Span, what, "a file that is too large")
+	} else if failure, ok := errors.AsType[*fs.PathError](err); ok && !errors.Is(err, fs.ErrNotExist) {
+		c.Unreadable(path, failure.Err.Error())
 	}
 	if err != nil {
 		return core.File{}
