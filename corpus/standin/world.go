@@ -77,8 +77,9 @@ func Start() *World {
 	} {
 		w.route(pattern, handler)
 	}
-	w.server = httptest.NewServer(w.mux)
-	w.URL = w.server.URL
+	w.server = httptest.NewUnstartedServer(w.mux)
+	w.URL = "http://" + w.server.Listener.Addr().String() // the handlers read it
+	w.server.Start()
 	return w
 }
 

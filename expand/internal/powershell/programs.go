@@ -206,7 +206,8 @@ func (sh *shell) wordsOf(arg argument) (words []trace.Word) {
 			words = append(words, trace.Concat(trace.Text(arg.name), word))
 		case isQuoted(arg.part):
 			words = append(words, word)
-		case isPath(arg.part) && arg.value.Kind == state.Text:
+		// PowerShell 7 expands a tilde in a list's elements too.
+		case isPath(arg.part) && arg.value.Kind == state.Text, strings.HasPrefix(word.Prefix(), "~") && sh.otherwise():
 			words = append(words, sh.globbed(sh.withHome(word))...)
 		default:
 			words = append(words, sh.globbed(word)...)
