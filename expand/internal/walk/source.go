@@ -154,6 +154,6 @@ func (st *Step) Unsettle(cause string) {
 	}
 	// What is unknown in a script on disk does not ask, not even by way of the directory.
 	if !st.OnDisk() {
-		st.LoseDir("wherever " + cause + " leads")
+		st.LoseDir("the effect of " + cause)
 	}
 }
