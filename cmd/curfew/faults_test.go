@@ -20,6 +20,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"curfew/corpus/faults"
+	"curfew/corpus/realtool"
 	"curfew/corpus/standin"
 )
 
@@ -185,7 +186,7 @@ func TestFullDisk(t *testing.T) {
 	}
 	// The limit on a file's size makes a write fail at its first byte, or in its middle.
 	for _, blocks := range []string{"0", "1"} {
-		s.launcher = []string{"sh", "-c", "ulimit -f " + blocks + ` && exec "$@"`, "sh"}
+		s.launcher = []string{realtool.Find(t, "sh"), "-c", "ulimit -f " + blocks + ` && exec "$@"`, "sh"}
 		s.wantGuarded()
 		for _, verb := range [][]string{s.update(), {"setup", "--offline"}, {"apply"}} {
 			if output, ok := s.try(verb...); ok {

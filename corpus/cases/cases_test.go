@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"curfew/corpus/realtool"
 )
 
 func TestCases(t *testing.T) {
@@ -13,6 +15,9 @@ func TestCases(t *testing.T) {
 		s := newSite(t, g)
 		for _, c := range g.cases {
 			got, text := s.hook(c)
+			if strings.Contains(text, "git failed") {
+				realtool.Find(t, "git")
+			}
 			if testing.Verbose() {
 				t.Logf("%s\n%s %s", c, got, text)
 			}

@@ -90,6 +90,7 @@ func TestRuff(t *testing.T) {
 }
 
 func TestFormatterTroubleIsAMessage(t *testing.T) {
+	realtool.Find(t, "sleep")
 	for script, want := range map[string]string{
 		"": "curfew did not format a.js: prettier is not installed.",
 		"#!/bin/sh\nprintf 'bad\\033[0m\\nmore'; exit 2": `curfew did not format a.js: prettier failed: bad\u{1B}[0m.`,
