@@ -14,6 +14,7 @@ import (
 	plexer "github.com/alecthomas/participle/v2/lexer"
 
 	"curfew/lexer"
+	"curfew/lexer/internal/fault"
 )
 
 // A Config is the state of the shell that decides how text is read.
@@ -59,15 +60,7 @@ func (s *scanner) run(scan func()) (err error) {
 	depth, start := s.Budget.Depth(), s.Remaining()
 	defer func() {
 		s.Budget.Unwind(depth)
-		switch fault := recover().(type) {
-		case nil:
-		case *lexer.SyntaxError:
-			err = fault
-		case lexer.LimitError:
-			err = fault
-		default:
-			panic(fault)
-		}
+		err = fault.Of(recover())
 	}()
 	scan()
 	s.Budget.SpendBytes(max(start-s.Remaining(), 0))

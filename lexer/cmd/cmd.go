@@ -12,6 +12,7 @@ import (
 	plexer "github.com/alecthomas/participle/v2/lexer"
 
 	"curfew/lexer"
+	"curfew/lexer/internal/fault"
 )
 
 // Delimiters are the characters that separate words.
@@ -34,14 +35,8 @@ func Command(text string, offset int, config Config) (tokens []plexer.Token, nex
 	depth := config.Budget.Depth()
 	defer func() {
 		config.Budget.Unwind(depth)
-		switch fault := recover().(type) {
-		case nil:
-		case *lexer.SyntaxError:
-			next, err = s.next, fault
-		case lexer.LimitError:
-			next, err = s.next, fault
-		default:
-			panic(fault)
+		if err = fault.Of(recover()); err != nil {
+			next = s.next
 		}
 	}()
 	if s.load() {

@@ -18,6 +18,7 @@ import (
 	plexer "github.com/alecthomas/participle/v2/lexer"
 
 	"curfew/lexer"
+	"curfew/lexer/internal/fault"
 )
 
 // Script returns the tokens of a whole script. The error is a
@@ -55,15 +56,7 @@ func (s *scanner) run(scan func()) (tokens []plexer.Token, err error) {
 	depth := s.budget.Depth()
 	defer func() {
 		s.budget.Unwind(depth)
-		switch fault := recover().(type) {
-		case nil:
-		case *lexer.SyntaxError:
-			err = fault
-		case lexer.LimitError:
-			err = fault
-		default:
-			panic(fault)
-		}
+		err = fault.Of(recover())
 	}()
 	s.budget.SpendBytes(len(s.text))
 	scan()
