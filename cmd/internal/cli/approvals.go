@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"curfew/cmd/internal/screen"
+	"curfew/internal/phrase"
 	"curfew/internal/safetext"
 	"curfew/policy"
 	"curfew/policy/action"
@@ -114,7 +115,7 @@ func printApprovals(s *screen.Screen, approvals []action.Approval) {
 		s.Line("No call is waiting.")
 		return
 	}
-	s.Line(screen.Count(waiting, "call"), " waiting. Answer with `curfew approvals approve ID` or `curfew approvals deny ID`.")
+	s.Line(phrase.Count(waiting, "call"), " waiting. Answer with `curfew approvals approve ID` or `curfew approvals deny ID`.")
 }
 
 func printApproval(s *screen.Screen, a action.Approval) {

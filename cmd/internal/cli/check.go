@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"curfew/cmd/internal/screen"
+	"curfew/internal/phrase"
 	"curfew/policy"
 	"curfew/policy/finding"
 )
@@ -94,7 +95,7 @@ func printReport(s *screen.Screen, report policy.Report) {
 		}
 	}
 	if len(report.Errors) == 0 {
-		counts := []string{screen.Count(levels[finding.Error], "error"), screen.Count(levels[finding.Warning], "warning")}
-		s.Line("\n", screen.Count(len(report.Packages), "package"), " checked: ", strings.Join(counts, ", "))
+		counts := []string{phrase.Count(levels[finding.Error], "error"), phrase.Count(levels[finding.Warning], "warning")}
+		s.Line("\n", phrase.Count(len(report.Packages), "package"), " checked: ", strings.Join(counts, ", "))
 	}
 }

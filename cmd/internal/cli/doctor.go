@@ -14,6 +14,7 @@ import (
 	"curfew/cmd/internal/screen"
 	"curfew/cmd/internal/setup"
 	"curfew/cmd/internal/version"
+	"curfew/internal/phrase"
 	"curfew/policy"
 	"curfew/policy/finding"
 	"curfew/policy/health"
@@ -142,6 +143,6 @@ func printHealth(s *screen.Screen, report health.Report) {
 	if report.Failed() {
 		outcome = s.Paint("Failed", screen.Bad, screen.Strong)
 	}
-	tally := []string{screen.Count(counts[finding.Error]+len(report.Errors), "error"), screen.Count(counts[finding.Warning], "warning")}
+	tally := []string{phrase.Count(counts[finding.Error]+len(report.Errors), "error"), phrase.Count(counts[finding.Warning], "warning")}
 	s.Line("\n", outcome, ": ", strings.Join(tally, ", "), ".")
 }

@@ -13,6 +13,7 @@ import (
 
 	"curfew/cmd/internal/log"
 	"curfew/cmd/internal/screen"
+	"curfew/internal/phrase"
 	"curfew/internal/safetext"
 	"curfew/policy"
 	"curfew/policy/finding"
@@ -145,7 +146,7 @@ func printSummary(s *screen.Screen, entries []log.Entry, shown int) {
 		s.Line("No such call is in the log.")
 		return
 	}
-	title := screen.Count(len(entries), "call")
+	title := phrase.Count(len(entries), "call")
 	if shown < len(entries) {
 		title += fmt.Sprintf(", the last %d of them above", shown)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"curfew/cmd/internal/screen"
+	"curfew/internal/phrase"
 	"curfew/internal/safetext"
 	"curfew/policy"
 	"curfew/policy/finding"
@@ -156,7 +157,7 @@ func (r *updateResult) add(report malware.Report) {
 
 func (r *updateResult) rows() (table rows) {
 	for _, e := range r.Ecosystems {
-		details := []string{screen.Count(e.Records, "malware record")}
+		details := []string{phrase.Count(e.Records, "malware record")}
 		if e.Changed != nil {
 			details = append(details, fmt.Sprint(*e.Changed, " changed"))
 		}

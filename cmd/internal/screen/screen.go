@@ -157,11 +157,3 @@ func Columns(text string) int {
 	}
 	return columns
 }
-
-// Count returns a number with its noun, as in "1 package" and "2 packages".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}

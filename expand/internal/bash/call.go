@@ -122,18 +122,11 @@ func (sh *shell) assignOnly(assigns []*ast.Assign) walk.Outcome {
 	for _, assign := range assigns {
 		sh.assignment(assign)
 	}
-	sh.recordRedirects()
+	sh.RecordRedirects(sh.redirects)
 	if sh.substituted {
 		return sh.Either()
 	}
 	return sh.Succeed()
-}
-
-// recordRedirects traces redirections that belong to no program.
-func (sh *shell) recordRedirects() {
-	if len(sh.redirects) > 0 {
-		sh.Record(nil, sh.redirects)
-	}
 }
 
 // withAssignments runs a command with variables that are set for it alone.
@@ -177,7 +170,7 @@ func (sh *shell) run(args []trace.Word) walk.Outcome {
 	}
 	switch function := sh.Get(state.Key{Space: state.Function, Name: name}); function.Kind {
 	case state.Code:
-		sh.recordRedirects()
+		sh.RecordRedirects(sh.redirects)
 		return sh.callFunction(function.Block, args[1:])
 	case state.Text:
 		return sh.runAs(function.Text, args)

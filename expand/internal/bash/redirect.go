@@ -23,7 +23,7 @@ type connector func(number int, to state.Value)
 
 func (sh *shell) redirected(c *ast.Redirected) walk.Outcome {
 	refused := sh.redirect(c.Redirects, sh.Redirect)
-	sh.recordRedirects()
+	sh.RecordRedirects(sh.redirects)
 	return sh.Join(sh.Walk(sh.State, c.Command), refused)
 }
 

@@ -157,6 +157,6 @@ func (sh *shell) apart(line invocation) walk.Outcome {
 	if file, _ := sh.findProgram(withoutQuotes(name)); run == nil && !isBatch(file) && name != "" {
 		return sh.external(line, name, tail)
 	}
-	sh.recordRedirects()
+	sh.RecordRedirects(sh.redirects)
 	return sh.child(sh.Frame, sh.State, "@"+line.text, sh.Span)
 }

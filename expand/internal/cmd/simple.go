@@ -48,7 +48,7 @@ func (sh *shell) simple(c *ast.Call, run func(invocation) walk.Outcome) walk.Out
 
 func (sh *shell) redirected(c *ast.Redirected) walk.Outcome {
 	sh.redirect(c.Redirects)
-	sh.recordRedirects()
+	sh.RecordRedirects(sh.redirects)
 	return sh.mayFailToOpen(sh.Walk(sh.State, c.Command))
 }
 
@@ -57,13 +57,6 @@ func (sh *shell) mayFailToOpen(outcome walk.Outcome) walk.Outcome {
 		outcome.Fail = outcome.OK
 	}
 	return outcome
-}
-
-// recordRedirects traces redirections that belong to no program.
-func (sh *shell) recordRedirects() {
-	if len(sh.redirects) > 0 {
-		sh.Record(nil, sh.redirects)
-	}
 }
 
 func (sh *shell) redirect(redirects []*ast.Redirect) {
@@ -105,7 +98,7 @@ func (sh *shell) execute(line invocation) walk.Outcome {
 	name, tail := cutField(line.text)
 	switch {
 	case name == "" || name[0] == ':':
-		sh.recordRedirects()
+		sh.RecordRedirects(sh.redirects)
 		return sh.Succeed()
 	case len(name) == 2 && hasDrive(name):
 		return sh.changeDrive(name)

@@ -19,7 +19,7 @@ func (sh *shell) invocation(c *ast.Invocation) {
 	}
 	how := call{dot: c.Dot, input: sh.input}
 	if command.Kind == state.Code {
-		sh.recordRedirects()
+		sh.RecordRedirects(sh.redirects)
 		sh.callBlock(command, args, how)
 		return
 	}
@@ -55,7 +55,7 @@ func (sh *shell) invoke(name trace.Word, args []argument, how call) {
 	}
 	switch {
 	case function.Kind == state.Code || function.Kind == state.Text:
-		sh.recordRedirects()
+		sh.RecordRedirects(sh.redirects)
 		how.name = full
 		sh.callBlock(function, args, how)
 	case alsoProgram && !sh.takesForCmdlet(written, full, args):

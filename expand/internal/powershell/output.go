@@ -94,7 +94,7 @@ func (sh *shell) valueOf(command ast.Command) state.Value {
 }
 
 func (sh *shell) expressionStatement(c *ast.Emit) {
-	sh.recordRedirects()
+	sh.RecordRedirects(sh.redirects)
 	v := sh.eval(c.Value)
 	switch e := c.Value.(type) {
 	case *ast.Unary:
@@ -231,13 +231,6 @@ func (sh *shell) redirected(c *ast.Redirected) {
 		run()
 	} else if printed := sh.collect(run); output != nil {
 		sh.WriteFile(output.Path, sh.asLines(elements(printed)), output.Mode)
-	}
-}
-
-// recordRedirects traces redirections that belong to no program.
-func (sh *shell) recordRedirects() {
-	if len(sh.redirects) > 0 {
-		sh.Record(nil, sh.redirects)
 	}
 }
 

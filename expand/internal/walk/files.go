@@ -187,11 +187,11 @@ func (st *Step) Unpack(download trace.Word) {
 // unpacked returns the download that a missing script is taken to be part of.
 // Only a script's ending tells it from a program that the line builds.
 func (st *Step) unpacked(script trace.Word) (download trace.Word, found bool) {
-	if st.OnDisk() || st.Kind(script) != host.Missing || !programs.HasScriptEnding(script.Suffix()) {
+	if st.OnDisk() || !programs.HasScriptEnding(script.Suffix()) {
 		return trace.Word{}, false
 	}
 	for _, value := range st.State.Get(unpackedKey) {
-		if value.Kind == state.Text {
+		if value.Kind == state.Text && st.Kind(script) == host.Missing {
 			return value.Text, true
 		}
 	}

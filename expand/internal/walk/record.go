@@ -74,6 +74,13 @@ func (st *Step) Record(args []trace.Word, redirects []trace.Redirect) *trace.Com
 	return st.record(command)
 }
 
+// RecordRedirects adds redirections that belong to no program, if there are any.
+func (st *Step) RecordRedirects(redirects []trace.Redirect) {
+	if len(redirects) > 0 {
+		st.Record(nil, redirects)
+	}
+}
+
 // record adds a command to the trace, and returns the one that stands for it there.
 func (st *Step) record(command *trace.Command) *trace.Command {
 	r := &st.recorder

@@ -1,6 +1,9 @@
 package bash
 
-import "curfew/ast"
+import (
+	"curfew/ast"
+	"curfew/grammar/internal/rule"
+)
 
 // [[ -f a && (b == c || ! d) ]]
 type testCommand struct {
@@ -59,7 +62,7 @@ func (t *testTerm) lower() ast.Command {
 	case t.Unary != "":
 		return &ast.Test{Span: t.Operand.Span, Op: t.Unary, Operands: []*ast.Word{t.Operand.Word}}
 	case t.Operator != "":
-		return &ast.Test{Span: between(t.Left, t.Right), Op: t.Operator, Operands: []*ast.Word{t.Left.Word, t.Right.Word}}
+		return &ast.Test{Span: rule.Between(t.Left, t.Right), Op: t.Operator, Operands: []*ast.Word{t.Left.Word, t.Right.Word}}
 	}
 	return &ast.Test{Span: t.Left.Span, Op: "-n", Operands: []*ast.Word{t.Left.Word}}
 }

@@ -31,7 +31,7 @@ func (l list) Lower(ast.Span) ast.Command {
 	if len(all) == 1 {
 		return all[0]
 	}
-	return &ast.List{Span: between(all[0], all[len(all)-1]), Commands: all}
+	return &ast.List{Span: rule.Between(all[0], all[len(all)-1]), Commands: all}
 }
 
 // a && b || c
@@ -57,7 +57,7 @@ func chainOf(first ast.Command, links []ast.Link) ast.Command {
 	if len(links) == 0 {
 		return first
 	}
-	return &ast.Chain{Span: between(first, links[len(links)-1].Command), First: first, Links: links}
+	return &ast.Chain{Span: rule.Between(first, links[len(links)-1].Command), First: first, Links: links}
 }
 
 // ! time a | b
@@ -82,7 +82,7 @@ func (p *pipeline) lower() ast.Command {
 			}
 			all = append(all, s.Command.Command)
 		}
-		lowered = &ast.Pipeline{Span: between(all[0], all[len(all)-1]), Commands: all}
+		lowered = &ast.Pipeline{Span: rule.Between(all[0], all[len(all)-1]), Commands: all}
 	}
 	if len(p.Prefixes)%2 == 1 {
 		return not(lowered)
@@ -107,10 +107,6 @@ func withErrors(c ast.Command) ast.Command {
 
 func not(c ast.Command) ast.Command { return &ast.Not{Span: c.Pos(), Command: c} }
 
-func between(first, last ast.Node) ast.Span {
-	return ast.Span{Start: first.Pos().Start, End: max(first.Pos().End, last.Pos().End)}
-}
-
 // CI=1 npm install >log, or name() { …; }
 type call struct {
 	Elements  []element `parser:"@@+"`
@@ -119,7 +115,7 @@ type call struct {
 }
 
 func (c call) Lower(span ast.Span) ast.Command {
-	lowered := &ast.Call{Span: between(c.Elements[0], c.Elements[len(c.Elements)-1])}
+	lowered := &ast.Call{Span: rule.Between(c.Elements[0], c.Elements[len(c.Elements)-1])}
 	for _, e := range c.Elements {
 		switch node := e.Node.(type) {
 		case *ast.Redirect:

@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"curfew/ast"
+	"curfew/grammar/internal/rule"
 )
 
 // a + b, c -eq d ? e : f
@@ -39,7 +40,7 @@ func climb(first ast.Part, terms []term, least int) (joined ast.Part, rest []ter
 		if ops[0] == "," {
 			first = arrayOf(operands)
 		} else {
-			first = &ast.Operation{Span: between(first, operands[len(ops)]), Operands: operands, Ops: ops}
+			first = &ast.Operation{Span: rule.Between(first, operands[len(ops)]), Operands: operands, Ops: ops}
 		}
 	}
 	return first, terms
@@ -71,7 +72,7 @@ func arrayOf(elements []ast.Part) ast.Part {
 	if len(elements) == 1 {
 		return elements[0]
 	}
-	return &ast.Array{Span: between(elements[0], elements[len(elements)-1]), Elements: elements}
+	return &ast.Array{Span: rule.Between(elements[0], elements[len(elements)-1]), Elements: elements}
 }
 
 // -not a, [int] a

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"curfew/ast"
+	"curfew/grammar/internal/rule"
 )
 
 // a | b && c || d &
@@ -45,7 +46,7 @@ func (p pipeline) lower() ast.Command {
 	for i, stage := range p.Stages {
 		all[i] = stage.Command
 	}
-	return &ast.Stream{Span: between(all[0], all[len(all)-1]), Commands: all}
+	return &ast.Stream{Span: rule.Between(all[0], all[len(all)-1]), Commands: all}
 }
 
 // & $tool -Name:a, b @more >log
@@ -66,7 +67,7 @@ func (c invocation) Lower(span ast.Span) ast.Command {
 		arg, rest = firstArgument(rest)
 		if named, ok := arg.(*ast.Named); ok && strings.HasSuffix(named.Text, ":") {
 			named.Value, rest = firstArgument(rest)
-			named.Span = between(named, named.Value)
+			named.Span = rule.Between(named, named.Value)
 		}
 		lowered.Args = append(lowered.Args, arg)
 	}
@@ -88,7 +89,7 @@ func redirected(command ast.Command, redirects []*ast.Redirect) ast.Command {
 	if len(redirects) == 0 {
 		return command
 	}
-	return &ast.Redirected{Span: between(command, redirects[len(redirects)-1]), Command: command, Redirects: redirects}
+	return &ast.Redirected{Span: rule.Between(command, redirects[len(redirects)-1]), Command: command, Redirects: redirects}
 }
 
 // 2>>log, 2>&1

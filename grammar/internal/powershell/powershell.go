@@ -272,8 +272,4 @@ func (v *value) Parse(tokens *plexer.PeekingLexer) (err error) {
 	return err
 }
 
-func between(first, last ast.Node) ast.Span {
-	return ast.Span{Start: first.Pos().Start, End: max(first.Pos().End, last.Pos().End)}
-}
-
 func wordOf(part ast.Part) *ast.Word { return &ast.Word{Span: part.Pos(), Parts: []ast.Part{part}} }

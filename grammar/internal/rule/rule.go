@@ -61,6 +61,11 @@ func SpanFrom(start int, tokens *plexer.PeekingLexer) ast.Span {
 	return ast.Span{Start: start, End: end}
 }
 
+// Between returns the span from the start of one node to the end of another.
+func Between(first, last ast.Node) ast.Span {
+	return ast.Span{Start: first.Pos().Start, End: max(first.Pos().End, last.Pos().End)}
+}
+
 // All runs parse on tokens, which it must use up. A fault becomes a [*lexer.SyntaxError].
 func All(tokens []plexer.Token, parse func(*plexer.PeekingLexer) error) error {
 	stream, err := plexer.Upgrade(lexer.Replay(tokens))

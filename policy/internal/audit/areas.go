@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"curfew/internal/appdirs"
+	"curfew/internal/phrase"
 	"curfew/managers/native"
 	"curfew/policy/finding"
 	"curfew/policy/health"
 	"curfew/policy/internal/config"
-	"curfew/policy/internal/phrase"
 	"curfew/registry/malware"
 )
 

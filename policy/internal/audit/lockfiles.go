@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"curfew/internal/phrase"
 	"curfew/managers/intent"
 	"curfew/managers/native"
 	"curfew/policy/finding"
 	"curfew/policy/internal/config"
 	"curfew/policy/internal/packages"
-	"curfew/policy/internal/phrase"
 	"curfew/registry/malware"
 	"curfew/registry/spec"
 )

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"curfew/expand/trace"
+	"curfew/internal/phrase"
 	"curfew/managers/native"
 	"curfew/policy/health"
 	"curfew/policy/internal/packages"
-	"curfew/policy/internal/phrase"
 	"curfew/registry/spec"
 )
 

@@ -8,12 +8,12 @@ import (
 	"github.com/cockroachdb/apd/v3"
 
 	"curfew/expand/trace"
+	"curfew/internal/phrase"
 	"curfew/managers"
 	"curfew/managers/intent"
 	"curfew/policy/finding"
 	"curfew/policy/internal/config"
 	"curfew/policy/internal/guard"
-	"curfew/policy/internal/phrase"
 )
 
 // An install is one command of a package manager, with all that bears on it.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"curfew/internal/phrase"
 	"curfew/managers/intent"
 	"curfew/policy/finding"
-	"curfew/policy/internal/phrase"
 	"curfew/policy/internal/tree"
 	"curfew/registry"
 	"curfew/registry/malware"

@@ -8,10 +8,10 @@ import (
 
 	"curfew/expand/host"
 	"curfew/expand/trace"
+	"curfew/internal/phrase"
 	"curfew/managers"
 	"curfew/managers/intent"
 	"curfew/policy/finding"
-	"curfew/policy/internal/phrase"
 	"curfew/registry/spec"
 )
 

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"curfew/internal/phrase"
 	"curfew/internal/safetext"
 	"curfew/managers/intent"
 	"curfew/policy/finding"
-	"curfew/policy/internal/phrase"
 	"curfew/registry"
 	"curfew/registry/lookalike"
 	"curfew/registry/spec"

@@ -3,9 +3,9 @@ package packages
 import (
 	"slices"
 
+	"curfew/internal/phrase"
 	"curfew/managers/intent"
 	"curfew/policy/finding"
-	"curfew/policy/internal/phrase"
 	"curfew/registry"
 	"curfew/registry/spec"
 )
